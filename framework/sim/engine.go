@@ -1,0 +1,94 @@
+// Package sim is the event kernel: a clock, timers, typed signals and named random streams.
+//
+// Time is a whole number of nanoseconds and there is no tick. Timers fire in order of time, then
+// of [Phase], then of arming. An engine belongs to one goroutine.
+package sim
+
+import (
+	"math"
+	"time"
+)
+
+// Never is the end of time, about 292 years in. A timer that is due then does not fire.
+const Never = time.Duration(math.MaxInt64)
+
+// Round returns the duration nearest to a count of nanoseconds, kept within 0 and [Never].
+func Round(nanoseconds float64) time.Duration {
+	switch {
+	case nanoseconds < 1<<52:
+		return max(0, time.Duration(nanoseconds+0.5))
+	case nanoseconds < float64(Never):
+		return time.Duration(nanoseconds) // floats this large are whole
+	}
+	return Never
+}
+
+// An Engine owns the clock and fires timers. The zero value is ready, at time 0.
+type Engine struct {
+	now    time.Duration
+	queue  queue
+	lanes  map[time.Duration]*Lane
+	armed  int64 // timers armed so far: the sequence that breaks ties
+	live   int   // pending timers that keep the run alive
+	events int64
+	err    error
+}
+
+// Now returns the simulated time.
+func (e *Engine) Now() time.Duration { return e.now }
+
+// Later returns the time that is delay from now, or [Never].
+func (e *Engine) Later(delay time.Duration) time.Duration {
+	return e.now + min(delay, Never-e.now)
+}
+
+// Events returns how many timers have fired.
+func (e *Engine) Events() int64 { return e.events }
+
+// Idle reports whether only background timers, if any, are pending.
+func (e *Engine) Idle() bool { return e.live == 0 }
+
+// Next returns when the next timer is due, or [Never]. It is for use between events.
+func (e *Engine) Next() time.Duration { return e.queue.earliest() }
+
+// Fail stops the run after the current event. The first cause is kept.
+func (e *Engine) Fail(cause error) {
+	if e.err == nil {
+		e.err = cause
+	}
+}
+
+// Err returns the cause given to [Engine.Fail], if any.
+func (e *Engine) Err() error { return e.err }
+
+// Step fires the next timer if it is due before limit, and reports whether it did.
+func (e *Engine) Step(limit time.Duration) bool {
+	at := e.queue.earliest()
+	if at >= limit || e.err != nil {
+		return false
+	}
+	timer := e.queue.take()
+	e.now = at
+	e.events++
+	e.disarm(timer)
+	timer.Do()
+	e.queue.release()
+	return true
+}
+
+// RunUntil fires every timer that is due before limit, and moves the clock there.
+func (e *Engine) RunUntil(limit time.Duration) error {
+	for e.Step(limit) {
+	}
+	if e.err == nil {
+		e.now = max(e.now, limit)
+	}
+	return e.err
+}
+
+// Run fires timers until the engine is idle.
+func (e *Engine) Run() error {
+	for !e.Idle() && e.Step(Never) {
+	}
+	return e.err
+}

@@ -1,0 +1,111 @@
+package sim
+
+import "time"
+
+// queue is a tournament tree. Each pending timer has a leaf, and each inner node repeats the
+// earlier of its children. Moving a timer replays one path to the root with no branch that depends
+// on the data, which is what makes it faster than a binary heap.
+type queue struct {
+	nodes  []node   // nodes[1] is the root; the second half holds the leaves
+	timers []*Timer // by leaf; leaf 0 is never used
+	free   []int32
+	taken  int32 // the leaf of the timer that is firing, until a timer reuses it
+}
+
+type node struct {
+	at   uint64
+	leaf uint64
+}
+
+// vacancy is later than any timer, and differs for each leaf so that empty leaves never tie.
+func vacancy(leaf int32) uint64 { return uint64(Never) + uint64(leaf) }
+
+func (q *queue) earliest() time.Duration {
+	if len(q.nodes) < 2 {
+		return Never
+	}
+	return time.Duration(min(q.nodes[1].at, uint64(Never)))
+}
+
+// take returns the earliest timer. Its leaf stays in the tree until release, because most events
+// arm a timer, and handing that one the leaf saves a replay.
+func (q *queue) take() *Timer {
+	t := q.timers[q.nodes[1].leaf]
+	q.taken, t.leaf = t.leaf, 0
+	return t
+}
+
+func (q *queue) release() {
+	if q.taken != 0 {
+		q.vacate(q.taken)
+		q.taken = 0
+	}
+}
+
+func (q *queue) set(t *Timer, at time.Duration) {
+	if t.leaf == 0 {
+		if t.leaf, q.taken = q.taken, 0; t.leaf == 0 {
+			t.leaf = q.freeLeaf()
+		}
+		q.timers[t.leaf] = t
+	}
+	q.replay(t.leaf, uint64(at))
+}
+
+func (q *queue) remove(t *Timer) {
+	if t.leaf != 0 {
+		q.vacate(t.leaf)
+		t.leaf = 0
+	}
+}
+
+func (q *queue) vacate(leaf int32) {
+	q.free = append(q.free, leaf)
+	q.replay(leaf, vacancy(leaf))
+}
+
+func (q *queue) freeLeaf() int32 {
+	if len(q.free) == 0 {
+		q.grow()
+	}
+	leaf := q.free[len(q.free)-1]
+	q.free = q.free[:len(q.free)-1]
+	return leaf
+}
+
+func (q *queue) replay(leaf int32, at uint64) {
+	nodes, winner := q.nodes, node{at, uint64(leaf)}
+	for i := uint(len(q.timers)) + uint(leaf); i > 1; i /= 2 {
+		nodes[i] = winner
+		winner = q.earlier(winner, nodes[i^1])
+	}
+	nodes[1] = winner
+}
+
+func (q *queue) earlier(a, b node) node {
+	if a.at == b.at && q.timers[b.leaf].order < q.timers[a.leaf].order {
+		return b
+	}
+	var takeB uint64
+	if b.at < a.at {
+		takeB = 1
+	}
+	return node{a.at ^ (a.at^b.at)&-takeB, a.leaf ^ (a.leaf^b.leaf)&-takeB}
+}
+
+func (q *queue) grow() {
+	old := len(q.timers)
+	size := max(2, 2*old)
+	nodes := make([]node, 2*size)
+	copy(nodes[size:], q.nodes[old:])
+	for leaf := int32(size - 1); leaf >= int32(old); leaf-- {
+		nodes[size+int(leaf)] = node{vacancy(leaf), uint64(leaf)}
+		if leaf != 0 {
+			q.free = append(q.free, leaf)
+		}
+	}
+	q.nodes, q.timers = nodes, append(q.timers, make([]*Timer, size-old)...)
+	for i := size - 1; i > 0; i-- {
+		nodes[i] = q.earlier(nodes[2*i], nodes[2*i+1])
+	}
+}

@@ -1,0 +1,118 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/virga-sim/virga/properties/input"
+)
+
+const separators = ",;\t|"
+
+// A Column is a position in a row. It is negative for a column that the table lacks.
+type Column int
+
+// layout is what the top of a file says about the rest.
+type layout struct {
+	separator  rune
+	headerLine int      // counted from 1; 0 if there is no header
+	header     []string // as typed
+	used       []Column
+}
+
+// Column finds a column by name, whatever its letter case, spacing and punctuation.
+func (l *layout) Column(name string) Column {
+	name = fold(name)
+	return Column(slices.IndexFunc(l.header, func(cell string) bool { return fold(cell) == name }))
+}
+
+// Heading returns the name of a column as it was typed.
+func (l *layout) Heading(column Column) string { return strings.TrimSpace(l.header[column]) }
+
+// fold makes "Length (MI)" and "length_mi" equal.
+func fold(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(heading))
+}
+
+func split(line string, separator rune) []string {
+	cells, _ := newCSV(strings.NewReader(line), separator).Read() // a line that is no row has no cells
+	return cells
+}
+
+// findHeader takes the first line, split at any separator, that holds the most required columns.
+func findHeader(path string, head, required, optional []string) (layout, error) {
+	best, missing := layout{}, required
+	for i := 0; i < len(head) && len(missing) > 0; i++ {
+		for _, separator := range separators {
+			try := layout{separator: separator, headerLine: i + 1, header: split(head[i], separator)}
+			if filledCells(try.header) < 2 {
+				continue
+			}
+			lacks := slices.DeleteFunc(slices.Clone(required), func(name string) bool { return try.Column(name) >= 0 })
+			if len(lacks) < len(missing) {
+				best, missing = try, lacks
+			}
+		}
+	}
+	origin := input.Origin{File: path, Line: max(1, best.headerLine)}
+	if len(missing) > 0 {
+		return best, origin.Errorf("no column named %s; the header must have %s",
+			strings.Join(missing, " or "), strings.Join(required, ", "))
+	}
+	return best, best.claim(origin, slices.Concat(required, optional))
+}
+
+// claim notes which columns will be read, and refuses a header that leaves doubt about one.
+func (l *layout) claim(origin input.Origin, names []string) error {
+	for _, name := range names {
+		found := l.Column(name)
+		if found >= 0 {
+			l.used = append(l.used, found)
+		}
+		for i, cell := range l.header {
+			if fold(cell) == fold(name) && Column(i) != found {
+				return origin.Errorf("two columns are named %s; remove or rename one", name)
+			}
+			if found < 0 && resembles(fold(cell), fold(name)) {
+				return origin.Errorf("unknown column %s; did you mean %s?", input.Quote(cell), name)
+			}
+		}
+	}
+	return nil
+}
+
+func resembles(heading, name string) bool {
+	_, near := input.Nearest(heading, []string{name}, len(name)/4)
+	return near || heading == name+"s"
+}
+
+// findList takes the last line with words above the first number as the header.
+func findList(path string, head []string) (layout, error) {
+	// Without a header, "1,5" might be two columns, so the comma stays a separator and is refused.
+	found := layout{separator: ',', header: []string{"the value"}, used: []Column{0}}
+	for i, line := range head {
+		line = strings.Trim(line, separators+` "`)
+		if line == "" {
+			continue
+		}
+		if strings.ContainsRune("0123456789.+-", rune(line[0])) {
+			break
+		}
+		found.separator, found.headerLine, found.header = '\t', i+1, []string{line}
+		if last := head[i][len(head[i])-1:]; strings.Contains(separators, last) {
+			found.separator = rune(last[0])
+		}
+	}
+	if strings.ContainsAny(found.header[0], separators) {
+		return found, input.Origin{File: path, Line: found.headerLine}.Errorf("the table must have one column, with a value on each row")
+	}
+	return found, nil
+}

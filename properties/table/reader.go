@@ -1,0 +1,155 @@
+// Package table reads tables as people save them: with any usual separator and decimal mark, a
+// title above the header, empty rows, and columns in any order or letter case.
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/virga-sim/virga/properties/input"
+)
+
+// headLines is how much of a file is searched for its header and its decimal mark.
+const headLines = 1000
+
+// A Reader streams the rows of one table.
+type Reader struct {
+	layout
+	source *source
+	rows   *csv.Reader
+	path   string
+	marks  marks
+	row    []string
+	err    error
+}
+
+// Open finds the header that has all the required columns. Other columns are ignored, unless one
+// looks like an optional column misspelt. The caller closes the reader.
+func Open(path string, required, optional []string) (*Reader, error) {
+	return open(path, func(head []string) (layout, error) { return findHeader(path, head, required, optional) })
+}
+
+// OpenList opens a table of one column, whose header may be missing.
+func OpenList(path string) (*Reader, error) {
+	return open(path, func(head []string) (layout, error) { return findList(path, head) })
+}
+
+func open(path string, find func(head []string) (layout, error)) (*Reader, error) {
+	lines, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var head []string
+	for size := 0; len(head) < headLines && size < 1<<22 && lines.Next(); size += len(lines.Bytes()) {
+		head = append(head, string(lines.Bytes()))
+	}
+	found, err := find(head)
+	if lines.Err() != nil {
+		err = lines.Err()
+	}
+	if err != nil {
+		lines.Close()
+		return nil, err
+	}
+	body := head[found.headerLine:]
+	r := &Reader{layout: found, source: newSource(body, lines), path: path, marks: found.findMarks(body)}
+	r.rows = newCSV(r.source, found.separator)
+	return r, nil
+}
+
+func newCSV(text io.Reader, separator rune) *csv.Reader {
+	rows := csv.NewReader(text)
+	rows.Comma, rows.FieldsPerRecord, rows.ReuseRecord = separator, -1, true
+	rows.TrimLeadingSpace = separator != '\t'
+	return rows
+}
+
+// Close releases the file.
+func (r *Reader) Close() { r.source.lines.Close() }
+
+// Next moves to the next row that is neither empty nor a # comment, and reports whether there is one.
+func (r *Reader) Next() bool {
+	for r.err == nil {
+		var err error
+		if r.row, err = r.rows.Read(); err != nil {
+			r.stop(err)
+			break
+		}
+		switch filled := filledCells(r.row); {
+		case filled == 0, filled == 1 && strings.HasPrefix(r.row[0], "#"):
+		case filled > len(r.header):
+			r.err = r.Origin().Errorf("the row has %d cells but the table has %d columns; put a cell that holds %q in quotes",
+				filled, len(r.header), r.separator)
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Reader) stop(err error) {
+	if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+		r.err = input.Origin{File: r.path, Line: r.headerLine + syntax.StartLine}.Errorf("%v", syntax.Err)
+	} else if !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+}
+
+// filledCells counts the cells up to the last that is not blank.
+func filledCells(row []string) int {
+	n := len(row)
+	for n > 0 && strings.TrimSpace(row[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
+// Err returns what stopped [Reader.Next] early, if anything did.
+func (r *Reader) Err() error { return r.err }
+
+// Origin returns the place of the current row.
+func (r *Reader) Origin() input.Origin {
+	line, _ := r.rows.FieldPos(0)
+	return input.Origin{File: r.path, Line: r.headerLine + line}
+}
+
+// Text returns a cell of the current row without the space around it, or "" if it is absent.
+func (r *Reader) Text(column Column) string {
+	if column < 0 || int(column) >= len(r.row) {
+		return ""
+	}
+	return strings.TrimSpace(r.row[column])
+}
+
+// source feeds the CSV parser the lines that were read ahead, and then the rest of the file.
+type source struct {
+	lines   *input.Lines
+	buffer  []byte
+	pending []byte
+}
+
+func newSource(ahead []string, lines *input.Lines) *source {
+	s := &source{lines: lines}
+	for _, line := range ahead {
+		s.pending = append(append(s.pending, line...), '\n')
+	}
+	return s
+}
+
+func (s *source) Read(into []byte) (int, error) {
+	if len(s.pending) == 0 {
+		if !s.lines.Next() {
+			if err := s.lines.Err(); err != nil {
+				return 0, err
+			}
+			return 0, io.EOF
+		}
+		s.buffer = append(append(s.buffer[:0], s.lines.Bytes()...), '\n')
+		s.pending = s.buffer
+	}
+	n := copy(into, s.pending)
+	s.pending = s.pending[n:]
+	return n, nil
+}
