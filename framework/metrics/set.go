@@ -1,0 +1,101 @@
+package metrics
+
+import (
+	"math"
+	"time"
+)
+
+// A Set holds the metrics of one run. Whoever drives the run opens and closes its window.
+type Set struct {
+	now       func() time.Duration
+	probes    []*probe
+	sampled   []*probe
+	times     []time.Duration // of the samples
+	measuring bool
+}
+
+// A probe is a metric bound to its entity.
+type probe struct {
+	name           string
+	of, per        func() float64 // per is nil for a final value
+	opened, closed reading
+	samples        []reading
+}
+
+type reading struct{ of, per float64 }
+
+func (p *probe) read() reading {
+	if p.per == nil {
+		return reading{of: p.of()}
+	}
+	return reading{p.of(), p.per()}
+}
+
+// between returns the metric's value over a span, or NaN if it has none there.
+func (p *probe) between(from, to reading) float64 {
+	switch {
+	case p.per == nil:
+		return to.of
+	case to.per == from.per:
+		return math.NaN()
+	}
+	return max(0, (to.of-from.of)/(to.per-from.per)) // rounding can leave a total a hair below where it was
+}
+
+// NewSet returns an empty set that tells the time by a clock.
+func NewSet(now func() time.Duration) *Set { return &Set{now: now} }
+
+func (s *Set) seconds() float64 { return s.now().Seconds() }
+
+// Names lists the metrics in the order in which they were added.
+func (s *Set) Names() []string {
+	names := make([]string, len(s.probes))
+	for i, p := range s.probes {
+		names[i] = p.name
+	}
+	return names
+}
+
+// Open starts the window.
+func (s *Set) Open() {
+	s.measuring = true
+	for _, p := range s.probes {
+		p.opened = p.read()
+	}
+}
+
+// Close ends the window, if it is open.
+func (s *Set) Close() {
+	if s.measuring {
+		s.measuring = false
+		for _, p := range s.probes {
+			p.closed = p.read()
+		}
+	}
+}
+
+// Values maps the names of metrics to their values.
+type Values map[string]float64
+
+// Get returns a value, or NaN for a metric that has none, such as the mean of no requests.
+func (v Values) Get(name string) float64 {
+	if value, ok := v[name]; ok {
+		return value
+	}
+	return math.NaN()
+}
+
+// Values returns every metric that has a value. The window must be closed.
+func (s *Set) Values() Values {
+	values := Values{}
+	for _, p := range s.probes {
+		to := p.closed
+		if p.per == nil {
+			to = p.read()
+		}
+		if value := p.between(p.opened, to); !math.IsNaN(value) && !math.IsInf(value, 0) {
+			values[p.name] = value
+		}
+	}
+	return values
+}

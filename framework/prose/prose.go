@@ -1,0 +1,70 @@
+// Package prose words numbers and times for people.
+package prose
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// Number shows three significant digits, or all that come before the point. NaN is a dash.
+func Number(value float64) string {
+	if math.IsNaN(value) {
+		return "-"
+	}
+	if math.Abs(value) >= 100 {
+		return humanize.Commaf(math.Round(value))
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+// Unit is [Number] with a unit after it.
+func Unit(value float64, unit string) string {
+	if math.IsNaN(value) {
+		return "-"
+	}
+	return Number(value) + unit
+}
+
+// Count returns a phrase such as "1 pod" or "1,200 pods".
+func Count[N int | int64](n N, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, "")
+}
+
+// List joins words with commas and a last "and".
+func List(words []string) string { return english.WordSeries(words, "and") }
+
+// Seconds words a time in the unit that suits it.
+func Seconds(seconds float64) string {
+	switch {
+	case seconds >= 3*86400:
+		return Unit(seconds/86400, " days")
+	case seconds >= 3*3600:
+		return Unit(seconds/3600, " h")
+	case seconds >= 1 || seconds == 0:
+		return Unit(seconds, " s")
+	}
+	return Unit(seconds*1000, " ms")
+}
+
+// Time is [Seconds] for a duration.
+func Time(d time.Duration) string { return Seconds(d.Seconds()) }
+
+// ExactSeconds writes a time for a data file, with every nanosecond and no trailing zeros.
+func ExactSeconds(d time.Duration) string {
+	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%d.%09d", d/time.Second, d%time.Second), "0"), ".")
+}
+
+// Exact writes a number for a data file. NaN is an empty cell.
+func Exact(value float64) string {
+	if math.IsNaN(value) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}

@@ -1,0 +1,48 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"strings"
+
+	"github.com/virga-sim/virga/properties"
+)
+
+// A PolicyKind is a decision that policies of type T make. A setting names one with the tag
+// names:"KIND".
+type PolicyKind[T any] string
+
+// A Policy is a named way to make one kind of decision.
+type Policy struct {
+	Kind, Name, Doc string
+	Options         properties.Schema
+	make            func(*properties.Settings, *rand.Rand) any
+}
+
+// Define names a policy. Each owner in each run gets a fresh one, with a random stream of its own.
+func (k PolicyKind[T]) Define(name, doc string, make func(*rand.Rand) T) Policy {
+	return DefineWithOptions(k, name, doc, func(_ struct{}, random *rand.Rand) T { return make(random) })
+}
+
+// DefineWithOptions names a policy that reads the keys policy.NAME.* into a tagged struct.
+func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, make func(Options, *rand.Rand) T) Policy {
+	name = strings.ToLower(name)
+	schema := properties.SchemaOf[Options]("policy." + name)
+	return Policy{string(kind), name, doc, schema, func(settings *properties.Settings, random *rand.Rand) any {
+		return make(properties.DecodeOne[Options](settings, schema.Prefix), random)
+	}}
+}
+
+// New makes the named policy for an owner, such as "datacenter.main". It is the zero T if there is
+// no such policy, which a setting with a names tag has already been refused for.
+func (k PolicyKind[T]) New(w *World, name, owner string) (policy T) {
+	for _, defined := range w.registry.policies {
+		if defined.Kind == string(k) && defined.Name == name {
+			policy, _ = defined.make(w.Settings, w.Stream(owner+"."+string(k))).(T)
+		}
+	}
+	return policy
+}
+
+func (p Policy) sharesOptionsWith(other Policy) bool {
+	return p.Name == other.Name && len(p.Options.Fields) == len(other.Options.Fields)
+}

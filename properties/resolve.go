@@ -1,0 +1,171 @@
+package properties
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/viper"
+
+	"github.com/virga-sim/virga/properties/input"
+)
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]{0,99}$`)
+
+// Resolve lays the assignments over the schemas' defaults, and reads every value. Builtin lists
+// by kind the names that exist without being declared, such as those of policies.
+func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings {
+	r := resolver{
+		Settings: &Settings{
+			layers: l, problems: slices.Clone(l.problems), names: map[string][]string{},
+			declared: map[[2]string]bool{}, byPrefix: map[string][]*Section{},
+		},
+		store:  viper.NewWithOptions(viper.KeyDelimiter("::")),
+		fields: map[string][]Field{}, prefixOf: map[string]string{}, sectionAt: map[string]*Section{},
+	}
+	for _, schema := range schemas {
+		r.fields[schema.Prefix] = append(r.fields[schema.Prefix], schema.Fields...)
+		for _, field := range schema.Fields {
+			r.prefixOf[schema.Key(field)] = schema.Prefix
+		}
+		if !strings.HasSuffix(schema.Prefix, Any) {
+			r.section(schema.Prefix, "", input.Origin{File: l.path})
+		}
+	}
+	for _, entry := range l.entries {
+		if !r.problems.Full() {
+			r.assign(entry)
+		}
+	}
+	r.sections = slices.DeleteFunc(r.sections, func(s *Section) bool { return s.Name != "" && s.assigned == 0 })
+	for _, section := range r.sections {
+		r.byPrefix[section.prefix] = append(r.byPrefix[section.prefix], section)
+		r.declare(strings.TrimSuffix(section.prefix, "."+Any), section.Name)
+	}
+	for kind, names := range builtin {
+		for _, name := range names {
+			r.declare(kind, name)
+		}
+	}
+	for _, section := range r.sections {
+		for _, field := range r.fields[section.prefix] {
+			r.read(section, field)
+		}
+	}
+	return r.Settings
+}
+
+type resolver struct {
+	*Settings
+	store     *viper.Viper
+	fields    map[string][]Field // by prefix
+	prefixOf  map[string]string  // by pattern, such as host.NAME.cores
+	sectionAt map[string]*Section
+}
+
+// section finds or declares a section.
+func (r *resolver) section(prefix, name string, origin input.Origin) *Section {
+	path := strings.Replace(prefix, Any, name, 1)
+	if r.sectionAt[path] == nil {
+		section := &Section{Name: name, prefix: prefix, path: path, origin: origin, settings: r.Settings, refused: map[string]bool{}}
+		r.sectionAt[path], r.sections = section, append(r.sections, section)
+		for _, field := range r.fields[prefix] {
+			if field.Default != "" {
+				r.store.SetDefault(section.Key(field.Key), entry{text: field.Default})
+			}
+		}
+	}
+	return r.sectionAt[path]
+}
+
+// patternOf turns host.web.cores into host.NAME.cores and web.
+func patternOf(key string) (pattern, name string) {
+	kind, rest, _ := strings.Cut(key, ".")
+	name, rest, _ = strings.Cut(rest, ".")
+	return joinKey(kind+"."+Any, rest), name
+}
+
+func (r *resolver) assign(e entry) {
+	prefix, known := r.prefixOf[e.key]
+	pattern, name := e.key, ""
+	if !known {
+		pattern, name = patternOf(e.key)
+		if prefix, known = r.prefixOf[pattern]; !known || name == "" {
+			r.refuseUnknown(e)
+			return
+		}
+		if !validName.MatchString(name) {
+			r.problems.Add(e.origin, fmt.Errorf("the name %s must be up to 100 letters, digits, - and _", input.Quote(name)))
+			return
+		}
+	}
+	section := r.section(prefix, name, e.origin)
+	earlier, _ := r.store.Get(e.key).(entry)
+	overrides := earlier.key != ""
+	switch {
+	case e.text != "":
+		r.store.Set(e.key, e)
+		if !overrides {
+			section.assigned++
+		}
+	case overrides: // an empty value takes an earlier one back
+		r.store.Set(e.key, nil)
+		section.assigned--
+	case e.origin.Line > 0:
+		section.assigned++
+		section.refuseAt(e.origin, strings.TrimPrefix(strings.TrimPrefix(pattern, prefix), "."),
+			errors.New("has no value; give it one, or remove the line"))
+	}
+}
+
+func (r *resolver) refuseUnknown(e entry) {
+	_, name := patternOf(e.key)
+	patterns := slices.Sorted(maps.Keys(r.prefixOf))
+	choices := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		choices[i] = strings.Replace(pattern, Any, name, 1)
+	}
+	kind, _, _ := strings.Cut(e.key, ".")
+	hint := "; virga keys lists them"
+	if _, lacksName := r.prefixOf[kind+"."+Any+"."+name]; lacksName {
+		hint = fmt.Sprintf("; it needs a name of your choice, as in %s.%s.%s", kind, Any, name)
+	} else if meant, ok := input.Nearest(e.key, choices, 3); ok {
+		hint = "; did you mean " + meant + "?"
+		// Take it as meant, so that what follows from the slip is not reported too.
+		pattern := patterns[slices.Index(choices, meant)]
+		if prefix := r.prefixOf[pattern]; strings.HasSuffix(prefix, Any) && validName.MatchString(name) {
+			section := r.section(prefix, name, e.origin)
+			section.assigned++
+			section.refused[strings.TrimPrefix(pattern, prefix+".")] = true
+		}
+	} else if fields := r.fields[kind+"."+Any]; len(fields) > 0 {
+		hint = "; virga keys " + kind + " lists what a " + kind + " has"
+	}
+	r.problems.Add(e.origin, errors.New("unknown key "+input.Quote(e.key)+hint))
+}
+
+// read parses the winning value of a field. A bad one is refused, and the default stands in for it.
+func (r *resolver) read(section *Section, field Field) {
+	winner, found := r.store.Get(section.Key(field.Key)).(entry)
+	if !found {
+		if field.Required {
+			section.refuseAt(section.origin, field.Key, errors.New("is missing: "+field.Doc))
+		}
+		return
+	}
+	value := &Value{Rules: field.Rules, Text: winner.text, entry: winner, settings: r.Settings}
+	parsed, err := field.Parse(value)
+	if err != nil {
+		section.refuseAt(winner.origin, field.Key, err)
+		if parsed = nil; field.Default != "" {
+			parsed, _ = field.Parse(&Value{Rules: field.Rules, Text: field.Default, settings: r.Settings})
+		}
+	}
+	section.values = append(section.values, Setting{
+		Key: section.Key(field.Key), Text: winner.text, Origin: winner.origin, Value: parsed,
+		field: field.Key, files: value.files,
+	})
+}
