@@ -40,6 +40,12 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 			r.assign(entry)
 		}
 	}
+	for _, schema := range schemas {
+		declared := func(s *Section) bool { return s.prefix == schema.Prefix && s.assigned > 0 }
+		if schema.Implied != "" && !slices.ContainsFunc(r.sections, declared) {
+			r.section(schema.Prefix, schema.Implied, input.Origin{File: l.path}).assigned++
+		}
+	}
 	r.sections = slices.DeleteFunc(r.sections, func(s *Section) bool { return s.Name != "" && s.assigned == 0 })
 	for _, section := range r.sections {
 		r.byPrefix[section.prefix] = append(r.byPrefix[section.prefix], section)

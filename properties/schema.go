@@ -21,6 +21,14 @@ type Schema struct {
 	// Prefix is empty, a fixed one such as "measure", or a kind such as "host.NAME".
 	Prefix string
 	Fields []Field
+	// Implied names the one thing of this kind that exists when a scenario declares none.
+	Implied string
+}
+
+// Implying returns the schema with its Implied name set.
+func (s Schema) Implying(name string) Schema {
+	s.Implied = name
+	return s
 }
 
 // A Field is one key of a schema.

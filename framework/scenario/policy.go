@@ -23,6 +23,11 @@ func (k PolicyKind[T]) Define(name, doc string, make func(*rand.Rand) T) Policy 
 	return DefineWithOptions(k, name, doc, func(_ struct{}, random *rand.Rand) T { return make(random) })
 }
 
+// Stateless names a policy that keeps no state, so that one value serves every owner and run.
+func (k PolicyKind[T]) Stateless(name, doc string, policy T) Policy {
+	return k.Define(name, doc, func(*rand.Rand) T { return policy })
+}
+
 // DefineWithOptions names a policy that reads the keys policy.NAME.* into a tagged struct.
 func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, make func(Options, *rand.Rand) T) Policy {
 	name = strings.ToLower(name)

@@ -1,0 +1,136 @@
+package entities
+
+import (
+	"time"
+
+	"github.com/virga-sim/virga/entities/internal/share"
+)
+
+// A Cloudlet is a piece of computing. Its owner allocates it, and may use it again once it has ended.
+type Cloudlet struct {
+	Name   string  // optional
+	Number int     // for the owner's use
+	Length float64 // millions of instructions, for each core
+	Cores  float64
+	// Done, if set, is called once when the cloudlet has finished, failed or been cancelled.
+	Done func(*Cloudlet)
+	// Meter, if set, is charged with the CPU time that the cloudlet takes.
+	Meter *Meter
+
+	pod       *Pod
+	submitted time.Duration
+	started   time.Duration // negative until it starts
+	ticket    share.Ticket  // while running
+	place     int32         // while waiting
+	status    Status
+	life      uint32 // how many times it has been submitted
+}
+
+// A Status tells where a cloudlet is, or why it ended.
+type Status uint8
+
+// The statuses. All after Finished are failures.
+const (
+	New Status = iota
+	Waiting
+	Running
+	Finished
+	Cancelled
+	TooWide
+	NoPod
+	PodStopped
+	Unassigned
+	NoLength
+)
+
+// Ended reports whether a cloudlet has left the system.
+func (s Status) Ended() bool { return s >= Finished }
+
+// Failed reports whether a cloudlet ended without finishing.
+func (s Status) Failed() bool { return s > Finished }
+
+func (s Status) String() string {
+	return [...]string{"new", "waiting", "running", "finished", "failed"}[min(s, Finished+1)]
+}
+
+// Reason says why a cloudlet failed. It is empty if it has not.
+func (s Status) Reason() string {
+	return [...]string{
+		Cancelled:  "cancelled",
+		TooWide:    "needs more cores than its pod has",
+		NoPod:      "its pod is not running",
+		PodStopped: "its pod was stopped",
+		Unassigned: "the broker chose no pod",
+		NoLength:   "its length is not known",
+	}[s]
+}
+
+// Status tells where the cloudlet is.
+func (c *Cloudlet) Status() Status { return c.status }
+
+// Pod returns the pod that the cloudlet was submitted to, or nil.
+func (c *Cloudlet) Pod() *Pod { return c.pod }
+
+// Submitted returns when the cloudlet was submitted.
+func (c *Cloudlet) Submitted() time.Duration { return c.submitted }
+
+// Started returns when the cloudlet began to run, if it has.
+func (c *Cloudlet) Started() (time.Duration, bool) { return c.started, c.started >= 0 }
+
+// Refuse fails a cloudlet that reaches no pod.
+func (c *Cloudlet) Refuse(now time.Duration, why Status) {
+	c.begin(nil, now)
+	c.end(why)
+}
+
+func (c *Cloudlet) begin(pod *Pod, now time.Duration) {
+	if c.status == Waiting || c.status == Running {
+		panic("entities: a cloudlet was submitted again before it ended")
+	}
+	c.pod, c.submitted, c.started = pod, now, -1
+	c.life++
+}
+
+func (c *Cloudlet) end(status Status) {
+	if c.status = status; c.Done != nil {
+		c.Done(c)
+	}
+}
+
+// A Handle stands for one submission of a cloudlet. It stays safe after the cloudlet is used again.
+type Handle struct {
+	cloudlet *Cloudlet
+	life     uint32
+}
+
+// Handle returns the handle of the cloudlet's latest submission.
+func (c *Cloudlet) Handle() Handle { return Handle{c, c.life} }
+
+// Cancel takes the cloudlet off its pod, and reports whether it was still there.
+func (h Handle) Cancel() bool {
+	c := h.cloudlet
+	if c == nil || c.life != h.life || c.status != Waiting && c.status != Running {
+		return false
+	}
+	c.pod.withdraw(c, Cancelled)
+	c.pod.group.version++
+	return true
+}
+
+// A Meter adds up the CPU time that some of the cloudlets on one pod take.
+type Meter struct {
+	cores  float64 // asked for now
+	used   float64 // core-nanoseconds, up to served
+	served float64
+}
+
+func (m *Meter) change(served, cores float64) {
+	m.used += m.cores * (served - m.served)
+	m.cores += cores
+	m.served = served
+}
+
+// CoreSeconds returns the CPU time so far. The pod must be the one that the cloudlets run on.
+func (m *Meter) CoreSeconds(pod *Pod) float64 {
+	return (m.used + m.cores*(pod.share.Served()-m.served)) / 1e9
+}

@@ -1,0 +1,111 @@
+package entities
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	instructionsPerMI = 1e6
+	// coreSlack forgives the rounding in sums of fractional cores.
+	coreSlack = 1e-10
+)
+
+// Submit gives the pod a cloudlet. One that can never run there fails before Submit returns.
+func (p *Pod) Submit(c *Cloudlet) Handle {
+	c.begin(p, p.engine.Now())
+	handle := c.Handle()
+	p.group.cloud.cloudlets++
+	switch {
+	case !(c.Length >= 0 && c.Length <= math.MaxFloat32 && c.Cores > 0):
+		p.end(c, NoLength)
+	case !p.onHost():
+		p.end(c, NoPod)
+	case p.queue == nil:
+		p.run(c)
+	case !p.Fits(c.Cores):
+		p.end(c, TooWide)
+	default:
+		c.status = Waiting
+		p.queue.push(c)
+		p.scanLater()
+	}
+	return handle
+}
+
+// Fits reports whether a cloudlet with so many cores can ever run on the pod.
+func (p *Pod) Fits(cores float64) bool { return p.queue == nil || cores <= p.widest+coreSlack }
+
+// Cloudlets returns how many cloudlets are running or waiting.
+func (p *Pod) Cloudlets() int { return p.share.Len() + p.queue.Len() }
+
+// Backlog returns the MI that remain of those cloudlets, summed over their cores.
+func (p *Pod) Backlog() float64 {
+	backlog := p.share.Backlog() / instructionsPerMI
+	if p.queue != nil {
+		backlog += p.queue.backlog
+	}
+	return backlog
+}
+
+func (p *Pod) run(c *Cloudlet) {
+	c.status, c.started = Running, p.engine.Now()
+	c.ticket = p.share.Add(c, c.Length*instructionsPerMI, c.Cores)
+	p.charge(c, c.Cores)
+}
+
+func (p *Pod) finishNext() {
+	c := p.share.Next()
+	p.share.Finish(c.Cores)
+	p.charge(c, -c.Cores)
+	p.end(c, Finished)
+}
+
+func (p *Pod) withdraw(c *Cloudlet, why Status) {
+	if c.status == Waiting {
+		p.queue.remove(c)
+	} else {
+		p.share.Cancel(c.ticket, c.Cores)
+		p.charge(c, -c.Cores)
+	}
+	p.end(c, why)
+}
+
+func (p *Pod) charge(c *Cloudlet, cores float64) {
+	if c.Meter != nil {
+		c.Meter.change(p.share.Served(), cores)
+	}
+	p.account()
+}
+
+func (p *Pod) end(c *Cloudlet, status Status) {
+	cloud := p.group.cloud
+	cloud.cloudlets--
+	p.scanLater()
+	c.status = status
+	cloud.OnFinish.Emit(c)
+	c.end(status)
+	p.stopIfDrained()
+}
+
+// scanLater has the scheduler asked once all finishes and arrivals of this instant are in.
+func (p *Pod) scanLater() {
+	if p.queue.Len() > 0 && !p.queue.scan.Pending() {
+		p.engine.After(&p.queue.scan, 0)
+	}
+}
+
+func (p *Pod) startWaiting() {
+	for p.queue.Len() > 0 {
+		choice, chosen := p.group.scheduler.Next(p.queue, p.cores-p.share.Asked()+coreSlack)
+		if !chosen {
+			return
+		}
+		if choice.cloudlet == nil || choice.cloudlet.pod != p || choice.cloudlet.status != Waiting {
+			p.engine.Fail(fmt.Errorf("the scheduler of pod %s chose a cloudlet that is not waiting there", p.Name()))
+			return
+		}
+		p.queue.remove(choice.cloudlet)
+		p.run(choice.cloudlet)
+	}
+}

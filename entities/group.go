@@ -1,0 +1,80 @@
+package entities
+
+import (
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// A PodGroup is replicas of one pod. Its members may come and go during a run.
+type PodGroup struct {
+	// OnChange is signalled when a member starts, leaves, stops, or changes its cores or speed.
+	OnChange sim.Signal[*Pod]
+
+	cloud      *Cloud
+	name       string
+	scheduler  Scheduler
+	datacenter *Datacenter
+	contention float64
+	pods       []*Pod
+	busy       metrics.Gauge // cores
+	cores      metrics.Gauge
+	version    int // counts what may have made a member's work end sooner than forecast
+}
+
+// Name returns the group's name.
+func (g *PodGroup) Name() string { return g.name }
+
+// Pods returns all who have ever been members, in whatever state.
+func (g *PodGroup) Pods() []*Pod { return g.pods }
+
+// Add makes a new member. It is pending until a host takes it, at this instant if one has room.
+func (g *PodGroup) Add(size Size) *Pod {
+	pod := &Pod{group: g, member: len(g.pods), size: size.rounded(), engine: g.cloud.engine}
+	pod.widest = pod.size.Cores
+	pod.share.Init(pod.engine, pod.finishNext)
+	if _, shares := g.scheduler.(Sharing); !shares {
+		pod.queue = &Queue{scan: sim.Timer{Do: pod.startWaiting, Phase: sim.Late}}
+	}
+	g.pods, g.cloud.pending = append(g.pods, pod), append(g.cloud.pending, pod)
+	g.cloud.roomAppeared()
+	return pod
+}
+
+// SetContention makes members slow down under load: their speed is divided by
+// 1 + contention x max(0, cores asked for - cores).
+func (g *PodGroup) SetContention(contention float64) {
+	g.contention = contention
+	for _, pod := range g.pods {
+		if pod.host != nil {
+			pod.setCapacity(pod.cores, pod.mips)
+		}
+	}
+}
+
+// BusyCoreSeconds returns the CPU time that the members have given so far.
+func (g *PodGroup) BusyCoreSeconds() float64 { return g.busy.Area(g.cloud.engine.Now()) }
+
+// CoreSeconds returns the CPU time that the members could have given so far.
+func (g *PodGroup) CoreSeconds() float64 { return g.cores.Area(g.cloud.engine.Now()) }
+
+// Count returns how many members are in a state.
+func (g *PodGroup) Count(state PodState) (n int) {
+	for _, pod := range g.pods {
+		if pod.state == state {
+			n++
+		}
+	}
+	return n
+}
+
+func (g *PodGroup) datacenters() []*Datacenter {
+	if g.datacenter != nil {
+		return []*Datacenter{g.datacenter}
+	}
+	return g.cloud.datacenters
+}
+
+func (g *PodGroup) changed(pod *Pod) {
+	g.version++
+	g.OnChange.Emit(pod)
+}

@@ -1,0 +1,152 @@
+// Package share is processor sharing by virtual time: the engine of both pods and links.
+//
+// All running jobs advance at one rate, so a single counter, the work that any of them has received,
+// stands for the progress of all. A job is done when the counter reaches the job's tag. An arrival
+// or a departure therefore costs one heap operation and re-arms one timer.
+package share
+
+import (
+	"time"
+
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// A Share divides some lanes, such as cores, among jobs that each ask for some of them.
+type Share[T any] struct {
+	engine  *sim.Engine
+	timer   sim.Timer
+	jobs    heap[T]
+	settled time.Duration // the two clocks below are up to date until then
+	virtual float64       // work done for each lane asked for, since the share was last idle
+	served  float64       // nanoseconds of a whole lane given for each lane asked for, ever
+	portion float64       // of a lane, for each lane asked for
+	rate    float64       // at which virtual grows, by the nanosecond
+	asked   float64
+	owed    float64 // sum of lanes x tag
+	stamp   uint64
+
+	lanes, speed, contention float64
+	// cancelled holds the stamps of jobs that stay in the heap until they surface.
+	cancelled map[uint64]struct{}
+}
+
+// A Ticket identifies a running job.
+type Ticket struct {
+	tag   float64
+	stamp uint64
+}
+
+// Init readies a share that has no lanes yet. When a job is done it calls due, which must [Share.Finish] it.
+func (s *Share[T]) Init(engine *sim.Engine, due func()) {
+	s.engine, s.timer = engine, sim.Timer{Do: due, Phase: sim.Early}
+}
+
+// Set changes the capacity: lanes that each do speed work a nanosecond, and slow down by contention
+// for each lane asked for beyond them. Jobs keep their progress, and wait while there is no capacity.
+func (s *Share[T]) Set(lanes, speed, contention float64) {
+	s.settle()
+	s.lanes, s.speed, s.contention = lanes, speed, contention
+	s.rearm()
+}
+
+// Add starts a job that needs work on each of its lanes.
+func (s *Share[T]) Add(item T, work, lanes float64) Ticket {
+	s.settle()
+	s.stamp++
+	ticket := Ticket{s.virtual + work, s.stamp}
+	first := s.jobs.push(job[T]{ticket, item})
+	s.asked += lanes
+	s.owed += lanes * ticket.tag
+	if first || s.asked > s.lanes {
+		s.rearm()
+	}
+	return ticket
+}
+
+// Next returns the job that will be done first.
+func (s *Share[T]) Next() T { return s.jobs[0].item }
+
+// Finish removes the next job, which asked for so many lanes.
+func (s *Share[T]) Finish(lanes float64) {
+	s.settle()
+	tag := s.jobs[0].tag
+	s.jobs.pop()
+	s.leave(tag, lanes)
+}
+
+// Cancel removes a job before it is done.
+func (s *Share[T]) Cancel(ticket Ticket, lanes float64) {
+	s.settle()
+	if s.cancelled == nil {
+		s.cancelled = map[uint64]struct{}{}
+	}
+	s.cancelled[ticket.stamp] = struct{}{}
+	if len(s.cancelled) > len(s.jobs)/2 {
+		s.jobs.filter(s.isCancelled)
+		clear(s.cancelled)
+	}
+	s.leave(ticket.tag, lanes)
+}
+
+func (s *Share[T]) isCancelled(j job[T]) bool {
+	_, cancelled := s.cancelled[j.stamp]
+	return cancelled
+}
+
+func (s *Share[T]) leave(tag, lanes float64) {
+	for len(s.cancelled) > 0 && s.isCancelled(s.jobs[0]) {
+		delete(s.cancelled, s.jobs[0].stamp)
+		s.jobs.pop()
+	}
+	if len(s.jobs) == 0 {
+		s.virtual, s.asked, s.owed = 0, 0, 0 // which also sheds all rounding errors
+	} else {
+		s.asked -= lanes
+		s.owed -= lanes * tag
+	}
+	s.rearm()
+}
+
+func (s *Share[T]) settle() {
+	now := s.engine.Now()
+	elapsed := float64(now - s.settled)
+	s.virtual += elapsed * s.rate
+	s.served += elapsed * s.portion
+	s.settled = now
+}
+
+func (s *Share[T]) rearm() {
+	if len(s.jobs) == 0 {
+		s.portion, s.rate = 0, 0
+		s.engine.Stop(&s.timer)
+		return
+	}
+	s.portion, s.rate = 1, s.speed
+	if excess := s.asked - s.lanes; excess > 0 {
+		s.portion = s.lanes / s.asked
+		if s.rate *= s.portion; s.contention > 0 {
+			s.rate /= 1 + s.contention*excess
+		}
+	}
+	if s.rate == 0 {
+		s.engine.Stop(&s.timer)
+		return
+	}
+	s.engine.After(&s.timer, sim.Round((s.jobs[0].tag-s.virtual)/s.rate))
+}
+
+// Len returns how many jobs are running.
+func (s *Share[T]) Len() int { return len(s.jobs) - len(s.cancelled) }
+
+// Asked returns how many lanes the running jobs ask for.
+func (s *Share[T]) Asked() float64 { return s.asked }
+
+// Served returns the nanoseconds of a whole lane that each lane asked for has been given, ever.
+func (s *Share[T]) Served() float64 { return s.served + s.unsettled()*s.portion }
+
+// Backlog returns the work that remains, summed over the lanes of all jobs.
+func (s *Share[T]) Backlog() float64 {
+	return max(0, s.owed-s.asked*(s.virtual+s.unsettled()*s.rate))
+}
+
+func (s *Share[T]) unsettled() float64 { return float64(s.engine.Now() - s.settled) }

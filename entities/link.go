@@ -1,0 +1,126 @@
+package entities
+
+import (
+	"time"
+
+	"github.com/virga-sim/virga/entities/internal/share"
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// A Link is a full-duplex connection: each direction has the whole bandwidth.
+type Link struct {
+	Name              string
+	Inbound, Outbound Channel
+}
+
+// NewLink makes a link. Bandwidth is in bits a second.
+func NewLink(engine *sim.Engine, name string, bandwidth float64, latency time.Duration) *Link {
+	link := &Link{Name: name}
+	for _, channel := range []*Channel{&link.Inbound, &link.Outbound} {
+		channel.engine, channel.latency, channel.lane = engine, latency, engine.Lane(latency)
+		channel.share.Init(engine, channel.finishNext)
+	}
+	link.SetBandwidth(bandwidth)
+	return link
+}
+
+// SetBandwidth changes both directions. At zero, transfers wait and keep their progress.
+func (l *Link) SetBandwidth(bitsPerSecond float64) {
+	l.Inbound.SetBandwidth(bitsPerSecond)
+	l.Outbound.SetBandwidth(bitsPerSecond)
+}
+
+// A Channel is one direction of a link. Its transfers share the bandwidth equally, and each arrives
+// one latency after its last bit was sent.
+type Channel struct {
+	engine    *sim.Engine
+	share     share.Share[*Transfer]
+	bandwidth float64
+	latency   time.Duration
+	lane      *sim.Lane
+	busy      metrics.Gauge
+	// The totals when the bandwidth last changed.
+	bitsThen, busyThen float64
+}
+
+// A Transfer is a message on its way. Its owner allocates it, and may use it again once it has ended.
+type Transfer struct {
+	// Done is called when the message arrives. Do not change it while the message is on its way.
+	Done func()
+
+	channel *Channel // nil once all bits are sent
+	engine  *sim.Engine
+	ticket  share.Ticket
+	flight  sim.Timer
+}
+
+// SetBandwidth changes the bits a second.
+func (c *Channel) SetBandwidth(bitsPerSecond float64) {
+	c.bitsThen, c.busyThen, c.bandwidth = c.Bits(), c.BusySeconds(), max(0, bitsPerSecond)
+	c.share.Set(1, c.bandwidth/1e9, 0)
+}
+
+// IsInstant reports whether a message of this size would take no time, so that a sender may skip it.
+func (c *Channel) IsInstant(bytes float64) bool { return c.latency == 0 && c.skipsWire(bytes) }
+
+func (c *Channel) skipsWire(bytes float64) bool { return bytes == 0 && c.bandwidth > 0 }
+
+// Send starts a transfer.
+func (c *Channel) Send(t *Transfer, bytes float64) {
+	if t.channel != nil || t.flight.Pending() {
+		panic("entities: a transfer was sent again before it ended")
+	}
+	t.engine, t.flight.Do = c.engine, t.Done
+	if c.skipsWire(bytes) {
+		c.lane.Start(&t.flight)
+		return
+	}
+	t.channel, t.ticket = c, c.share.Add(t, 8*bytes, 1)
+	if c.share.Len() == 1 {
+		c.busy.Set(c.engine.Now(), 1)
+	}
+}
+
+func (c *Channel) finishNext() {
+	t := c.share.Next()
+	c.share.Finish(1)
+	c.left(t)
+	if c.latency == 0 {
+		t.Done()
+	} else {
+		c.lane.Start(&t.flight)
+	}
+}
+
+func (c *Channel) left(t *Transfer) {
+	if t.channel = nil; c.share.Len() == 0 {
+		c.busy.Set(c.engine.Now(), 0)
+	}
+}
+
+// Cancel drops the message without calling Done, and reports whether it was on its way.
+func (t *Transfer) Cancel() bool {
+	if c := t.channel; c != nil {
+		c.share.Cancel(t.ticket, 1)
+		c.left(t)
+		return true
+	}
+	return t.flight.Pending() && t.engine.Stop(&t.flight)
+}
+
+// BusySeconds returns for how long the channel has had anything to send.
+func (c *Channel) BusySeconds() float64 { return c.busy.Area(c.engine.Now()) }
+
+// Bits returns how many bits the channel has carried.
+func (c *Channel) Bits() float64 { return c.bitsThen + (c.BusySeconds()-c.busyThen)*c.bandwidth }
+
+// LinkMetrics are the metrics of a link, for the module that declares it.
+func LinkMetrics() metrics.Family[*Link] {
+	return metrics.Family[*Link]{Prefix: "link.NAME", Metrics: []metrics.Metric[*Link]{
+		metrics.Rate("inbound_mbps", "Traffic of requests.", func(l *Link) float64 { return l.Inbound.Bits() / 1e6 }).WithSeries(),
+		metrics.Rate("outbound_mbps", "Traffic of responses.", func(l *Link) float64 { return l.Outbound.Bits() / 1e6 }).WithSeries(),
+		metrics.Rate("inbound_pct", "Share of the bandwidth that requests take.", func(l *Link) float64 { return 100 * l.Inbound.BusySeconds() }),
+		metrics.Rate("outbound_pct", "Share of the bandwidth that responses take.", func(l *Link) float64 { return 100 * l.Outbound.BusySeconds() }),
+	}}
+}

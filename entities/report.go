@@ -1,0 +1,88 @@
+package entities
+
+import (
+	"slices"
+
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/scenario"
+)
+
+func cloudMetrics() metrics.Family[*Cloud] {
+	return metrics.Family[*Cloud]{Prefix: "total", Metrics: []metrics.Metric[*Cloud]{
+		metrics.Final("energy_j", "Energy of all hosts that have a power model.", (*Cloud).Joules),
+	}}
+}
+
+func hostMetrics() metrics.Family[*HostGroup] {
+	return metrics.Family[*HostGroup]{Prefix: "host.NAME", Metrics: []metrics.Metric[*HostGroup]{
+		metrics.Ratio("cpu_pct", "Share of the group's MIPS in use.",
+			func(g *HostGroup) float64 { return 100 * g.usedMIPS.Area(g.now()) },
+			func(g *HostGroup) float64 { return g.mips.Area(g.now()) }).WithSeries(),
+		metrics.Rate("power_w", "Mean power of the group.", (*HostGroup).Joules).WithSeries(),
+		metrics.Final("energy_j", "Energy of the group.", (*HostGroup).Joules),
+	}}
+}
+
+func podMetrics() metrics.Family[*PodGroup] {
+	return metrics.Family[*PodGroup]{Prefix: "pod.NAME", Metrics: []metrics.Metric[*PodGroup]{
+		metrics.Ratio("cpu_pct", "Share of the placed pods' cores in use.",
+			func(g *PodGroup) float64 { return 100 * g.BusyCoreSeconds() }, (*PodGroup).CoreSeconds).WithSeries(),
+		metrics.Final("unplaced", "Pods that were still pending at the end.", func(g *PodGroup) float64 { return float64(g.Count(PodPending)) }),
+	}}
+}
+
+func reportOn(w *scenario.World, cloud *Cloud) {
+	var record func(...string)
+	w.OnStart.Observe(func(*scenario.World) {
+		if len(cloud.podGroups) > 0 {
+			record = w.Record("pods.csv", "id", "host", "cores", "mips", "busy_s")
+		}
+	})
+	w.OnEnd.Observe(func(r *scenario.Result) {
+		if err := cloud.audit(); err != nil {
+			w.Engine.Fail(err)
+		}
+		for _, group := range cloud.podGroups {
+			alertPending(r, group)
+			for i := 0; record != nil && i < len(group.pods); i++ {
+				recordPod(record, group.pods[i])
+			}
+		}
+		for _, group := range cloud.hostGroups {
+			summarizeHosts(r, group)
+		}
+	})
+}
+
+func alertPending(r *scenario.Result, group *PodGroup) {
+	first := slices.IndexFunc(group.pods, func(pod *Pod) bool { return pod.state == PodPending })
+	if first < 0 {
+		return
+	}
+	why := "the placement policy chose no host"
+	if lacks := lack(group.pods[first]); lacks != "" {
+		why = "no host has enough free " + lacks
+	}
+	r.Alert("%s of %s in pod.%s stayed pending: %s.",
+		prose.Number(float64(group.Count(PodPending))), prose.Count(len(group.pods), "pod"), group.name, why)
+}
+
+func recordPod(record func(...string), pod *Pod) {
+	if pod.host == nil {
+		record(pod.Name(), "", prose.Exact(pod.size.Cores), "", "")
+		return
+	}
+	record(pod.Name(), pod.host.Name(), prose.Exact(pod.size.Cores), prose.Exact(pod.mips), prose.ExactSeconds(pod.BusyTime()))
+}
+
+func summarizeHosts(r *scenario.Result, group *HostGroup) {
+	of, energy := r.Of("host."+group.name), "-"
+	if joules := of("energy_j"); joules >= 3.6e6 {
+		energy = prose.Unit(joules/3.6e6, " kWh")
+	} else if group.power != nil {
+		energy = prose.Unit(joules, " J")
+	}
+	r.AddRow([]string{"hosts", "count", "CPU", "energy"},
+		group.name, prose.Number(float64(len(group.hosts))), prose.Unit(of("cpu_pct"), "%"), energy)
+}
