@@ -95,6 +95,7 @@ func (c *Cloud) roomAppeared() {
 }
 
 func (c *Cloud) placePending() {
+	c.engine.Stop(&c.placing)
 	waiting := c.pending
 	c.pending = nil // observers may add pods meanwhile
 	waiting = slices.DeleteFunc(waiting, func(pod *Pod) bool {

@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"math"
 	"time"
 
 	"github.com/virga-sim/virga/entities/internal/share"
@@ -40,7 +41,7 @@ const (
 	NoPod
 	PodStopped
 	Unassigned
-	NoLength
+	Unsized
 )
 
 // Ended reports whether a cloudlet has left the system.
@@ -56,14 +57,17 @@ func (s Status) String() string {
 // Reason says why a cloudlet failed. It is empty if it has not.
 func (s Status) Reason() string {
 	return [...]string{
-		Cancelled:  "cancelled",
-		TooWide:    "needs more cores than its pod has",
-		NoPod:      "its pod is not running",
+		Cancelled:  "it was cancelled",
+		TooWide:    "it needs more cores than its pod has",
+		NoPod:      "there was no running pod for it",
 		PodStopped: "its pod was stopped",
 		Unassigned: "the broker chose no pod",
-		NoLength:   "its length is not known",
+		Unsized:    "its length or cores are not known",
 	}[s]
 }
+
+// IsSized reports whether the length and cores are numbers that a pod can work with.
+func (c *Cloudlet) IsSized() bool { return c.Length >= 0 && c.Cores > 0 && c.Length+c.Cores <= math.MaxFloat32 }
 
 // Status tells where the cloudlet is.
 func (c *Cloudlet) Status() Status { return c.status }

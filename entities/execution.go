@@ -17,13 +17,13 @@ func (p *Pod) Submit(c *Cloudlet) Handle {
 	handle := c.Handle()
 	p.group.cloud.cloudlets++
 	switch {
-	case !(c.Length >= 0 && c.Length <= math.MaxFloat32 && c.Cores > 0):
-		p.end(c, NoLength)
+	case !c.IsSized():
+		p.end(c, Unsized)
 	case !p.onHost():
 		p.end(c, NoPod)
 	case p.queue == nil:
 		p.run(c)
-	case !p.Fits(c.Cores):
+	case c.Cores > p.Widest():
 		p.end(c, TooWide)
 	default:
 		c.status = Waiting
@@ -33,8 +33,13 @@ func (p *Pod) Submit(c *Cloudlet) Handle {
 	return handle
 }
 
-// Fits reports whether a cloudlet with so many cores can ever run on the pod.
-func (p *Pod) Fits(cores float64) bool { return p.queue == nil || cores <= p.widest+coreSlack }
+// Widest returns the most cores that a cloudlet may ask for here. A pod that shares has no limit.
+func (p *Pod) Widest() float64 {
+	if p.queue == nil {
+		return math.Inf(1)
+	}
+	return p.widest + coreSlack
+}
 
 // Cloudlets returns how many cloudlets are running or waiting.
 func (p *Pod) Cloudlets() int { return p.share.Len() + p.queue.Len() }

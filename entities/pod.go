@@ -28,7 +28,7 @@ type PodView interface {
 	MIPS() float64
 	Backlog() float64
 	Cloudlets() int
-	Fits(cores float64) bool
+	Widest() float64
 }
 
 // A Pod is a virtual machine or a container: cores of a host, on which cloudlets run.

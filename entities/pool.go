@@ -1,9 +1,6 @@
 package entities
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // A Pool is the running pods among some groups and single pods. It follows them as they come and go.
 type Pool struct {
@@ -46,15 +43,13 @@ func (p *Pool) Running() []*Pod {
 }
 
 // Fits reports whether a cloudlet with so many cores can run on any of the running pods.
-func (p *Pool) Fits(cores float64) bool { return len(p.Running()) > 0 && cores <= p.widest+coreSlack }
+func (p *Pool) Fits(cores float64) bool { return len(p.Running()) > 0 && cores <= p.widest }
 
 func (p *Pool) refresh() {
 	p.running = slices.DeleteFunc(p.Members(), func(pod *Pod) bool { return pod.state != PodRunning })
 	p.widest, p.stale = 0, false
 	for _, pod := range p.running {
-		if p.widest = max(p.widest, pod.widest); pod.queue == nil {
-			p.widest = math.Inf(1)
-		}
+		p.widest = max(p.widest, pod.Widest())
 	}
 }
 

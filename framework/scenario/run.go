@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/virga-sim/virga/framework/prose"
@@ -26,15 +27,20 @@ func (w *World) Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, errors.New("a world runs once; build another")
 	}
 	w.ran, w.records = true, options.Records
+	defer func() {
+		for _, cleanup := range slices.Backward(w.cleanups) {
+			cleanup()
+		}
+	}()
 	w.watchWindow()
 	step := w.run.Sample
 	w.Watch(0, func(time.Duration) time.Duration {
 		step = w.Metrics.Sample(step)
 		return w.Engine.Later(step)
 	})
-	w.OnStart.Emit(w)
-	for w.probes.Step(1) { // also for a run in which nothing happens
+	for w.probes.Step(1) { // the probes of time 0
 	}
+	w.OnStart.Emit(w)
 	for w.Engine.Err() == nil && w.advance() {
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("stopped at %s of simulated time: %w", prose.Time(w.Engine.Now()), context.Cause(ctx))

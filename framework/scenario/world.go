@@ -32,6 +32,7 @@ type World struct {
 	window   Window
 	plateaus []Window
 	goals    []func() float64
+	cleanups []func()
 	records  Records
 	ran      bool
 }
@@ -96,6 +97,9 @@ func (w *World) Watch(first time.Duration, look func(now time.Duration) (next ti
 
 // TrackProgress adds a measure of how much of its work a module has done, from 0 to 1.
 func (w *World) TrackProgress(done func() float64) { w.goals = append(w.goals, done) }
+
+// Defer has a function called when the run is over, however it ended.
+func (w *World) Defer(cleanup func()) { w.cleanups = append(w.cleanups, cleanup) }
 
 // Provide offers a value to later modules, and to the program that runs the world.
 func Provide[T any](w *World, value T) { w.provided[reflect.TypeFor[T]()] = value }

@@ -1,0 +1,57 @@
+package brokers
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/properties/input"
+	"github.com/virga-sim/virga/properties/table"
+)
+
+type csvJobs struct {
+	*table.Reader
+	cloud                          *entities.Cloud
+	id, submit, length, cores, pod table.Column
+}
+
+func openCSV(path string, cloud *entities.Cloud) (jobFile, error) {
+	rows, err := table.Open(path, []string{"submit_s", "length_mi"}, []string{"id", "cores", "pod"})
+	if err != nil {
+		return nil, err
+	}
+	at := rows.Column
+	return &csvJobs{rows, cloud, at("id"), at("submit_s"), at("length_mi"), at("cores"), at("pod")}, nil
+}
+
+func (f *csvJobs) next(job *Job) (bool, error) {
+	if !f.Next() {
+		return false, f.Err()
+	}
+	*job = Job{Name: f.Text(f.id), Cores: 1}
+	var badTime, badLength, badCores, badPod error
+	job.At, badTime = f.Seconds(f.submit)
+	job.Length, badLength = f.Number(f.length, 0, 1e18)
+	if f.Text(f.cores) != "" {
+		job.Cores, badCores = f.Number(f.cores, 1e-9, 1e9)
+	}
+	if name := strings.ToLower(f.Text(f.pod)); name != "" && f.cloud != nil {
+		if job.Pod = f.cloud.Pod(name); job.Pod == nil {
+			badPod = f.Origin().Errorf("no pod is named %s%s", input.Quote(name), suggestPod(f.cloud, name))
+		}
+	}
+	return true, cmp.Or(badTime, badLength, badCores, badPod)
+}
+
+// suggestPod ends a message about a name that is not that of one pod.
+func suggestPod(cloud *entities.Cloud, name string) string {
+	var choices []string
+	for _, group := range cloud.PodGroups() {
+		pods := group.Pods()
+		if len(pods) > 0 && strings.HasPrefix(name+"-", group.Name()+"-") {
+			return "; that group has " + pods[0].Name() + " to " + pods[len(pods)-1].Name()
+		}
+		choices = append(choices, group.Name())
+	}
+	return input.Suggest(strings.TrimRight(name, "-0123456789"), choices)
+}

@@ -1,0 +1,200 @@
+package brokers
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/framework/recycle"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// maxInSystem limits the cloudlets of a workload that have come and not ended: about 4 GB of them.
+const maxInSystem = 20_000_000
+
+// A Job describes a cloudlet that is yet to come.
+type Job struct {
+	Name          string // optional
+	At            time.Duration
+	Length, Cores float64
+	Pod           *entities.Pod // nil leaves the choice to the broker
+}
+
+// A Workload brings cloudlets to pods through a broker. It owns them, and uses each again once its
+// observers have heard of its end; keep a [entities.Handle], not the cloudlet.
+type Workload struct {
+	// OnSubmit is signalled for each cloudlet that a pod has accepted.
+	OnSubmit sim.Signal[*entities.Cloudlet]
+	// OnFinish is signalled for each cloudlet that has finished or failed.
+	OnFinish sim.Signal[*entities.Cloudlet]
+
+	name      string
+	engine    *sim.Engine
+	pool      *entities.Pool
+	broker    Broker
+	source    source
+	next      Job   // from the source; at sim.Never when that has run dry
+	extra     []Job // from Submit
+	arrival   sim.Timer
+	batch     Batch
+	pinned    []pinned
+	cloudlets recycle.Bin[entities.Cloudlet]
+	done      func(*entities.Cloudlet)
+	tally
+}
+
+// A source gives jobs in order of time.
+type source interface {
+	next(job *Job) (ok bool, err error)
+}
+
+// A pinned cloudlet waits for the broker's plan only to keep its place in the order of arrival.
+type pinned struct {
+	cloudlet *entities.Cloudlet
+	pod      *entities.Pod
+}
+
+type tally struct {
+	submitted, finished  int
+	failed               [entities.Unsized + 1]int // by reason
+	waitSum, responseSum float64                   // nanoseconds
+	lastFinish           time.Duration
+}
+
+// NewWorkload makes a workload that has only the jobs given to [Workload.Submit].
+func NewWorkload(engine *sim.Engine, name string, pool *entities.Pool, broker Broker) *Workload {
+	w := &Workload{name: name, engine: engine, pool: pool, broker: broker, next: Job{At: sim.Never}}
+	w.arrival.Do, w.done = w.arrive, w.end
+	if listener, listens := broker.(Listener); listens {
+		w.OnFinish.Observe(func(c *entities.Cloudlet) { listener.Ended(w, c) })
+	}
+	return w
+}
+
+// Name returns the workload's name.
+func (w *Workload) Name() string { return w.name }
+
+// Submit adds a job at its time, or at this instant if that has passed.
+func (w *Workload) Submit(job Job) {
+	if job.At > w.engine.Now() {
+		w.submitLater(job)
+		return
+	}
+	w.extra = append(w.extra, job)
+	w.engine.After(&w.arrival, 0)
+}
+
+func (w *Workload) submitLater(job Job) { w.engine.Schedule(job.At, func() { w.Submit(job) }) }
+
+func (w *Workload) feedFrom(jobs source) {
+	w.source = jobs
+	w.pull()
+	w.awaitNext()
+}
+
+func (w *Workload) pull() {
+	ok, err := w.source.next(&w.next)
+	if err != nil {
+		w.engine.Fail(err)
+	}
+	if !ok || err != nil {
+		w.next.At = sim.Never
+	}
+}
+
+func (w *Workload) awaitNext() {
+	if !w.arrival.Pending() {
+		w.engine.At(&w.arrival, w.next.At)
+	}
+}
+
+func (w *Workload) arrive() {
+	for ; w.next.At <= w.engine.Now() && w.engine.Err() == nil; w.pull() {
+		w.admit(&w.next)
+	}
+	// Jobs that observers submit meanwhile stay for the next turn.
+	extra := len(w.extra)
+	for i := range extra {
+		w.admit(&w.extra[i])
+	}
+	w.extra = slices.Delete(w.extra, 0, extra)
+	w.dispatch()
+	w.awaitNext()
+}
+
+func (w *Workload) admit(job *Job) {
+	if w.cloudlets.InUse() >= maxInSystem {
+		w.engine.Fail(fmt.Errorf("workload %s has more than the limit of %d cloudlets in the system at once", w.name, maxInSystem))
+	}
+	c, _ := w.cloudlets.Take()
+	c.Name, c.Number, c.Length, c.Cores, c.Done = job.Name, w.submitted, job.Length, job.Cores, w.done
+	w.submitted++
+	switch {
+	case job.Pod != nil && w.batch.Len() == 0:
+		w.submit(c, job.Pod)
+	case job.Pod != nil:
+		w.pinned = append(w.pinned, pinned{c, job.Pod})
+	case !c.IsSized():
+		c.Refuse(w.engine.Now(), entities.Unsized)
+	case w.pool.Fits(c.Cores):
+		w.batch.cloudlets = append(w.batch.cloudlets, c)
+	case len(w.pool.Running()) == 0:
+		c.Refuse(w.engine.Now(), entities.NoPod)
+	default:
+		c.Refuse(w.engine.Now(), entities.TooWide)
+	}
+}
+
+// dispatch asks the broker for a plan, checks it and carries it out.
+func (w *Workload) dispatch() {
+	batch, pods, pinned := &w.batch, w.pool.Running(), w.pinned
+	if batch.Len() == 0 || w.engine.Err() != nil {
+		return
+	}
+	if batch.plan = slices.Grow(batch.plan[:0], batch.Len()); len(pods) > 0 {
+		w.broker.Assign(batch, Pods{w})
+	}
+	for _, step := range batch.plan {
+		if uint(step.cloudlet) >= uint(batch.Len()) || batch.cloudlets[step.cloudlet] == nil || uint(step.pod) >= uint(len(pods)) {
+			w.engine.Fail(fmt.Errorf("the broker of workload %s assigned cloudlet %d of %d to pod %d of %d: one does not exist, or the cloudlet came twice",
+				w.name, step.cloudlet, batch.Len(), step.pod, len(pods)))
+			return
+		}
+		c := batch.cloudlets[step.cloudlet]
+		for ; len(pinned) > 0 && pinned[0].cloudlet.Number < c.Number; pinned = pinned[1:] {
+			w.submit(pinned[0].cloudlet, pinned[0].pod)
+		}
+		batch.cloudlets[step.cloudlet] = nil
+		w.submit(c, pods[step.pod])
+	}
+	for _, rest := range pinned {
+		w.submit(rest.cloudlet, rest.pod)
+	}
+	for _, c := range batch.cloudlets {
+		if c != nil {
+			c.Refuse(w.engine.Now(), entities.Unassigned)
+		}
+	}
+	batch.cloudlets, w.pinned = batch.cloudlets[:0], w.pinned[:0]
+}
+
+func (w *Workload) submit(c *entities.Cloudlet, pod *entities.Pod) {
+	if pod.Submit(c); !c.Status().Ended() {
+		w.OnSubmit.Emit(c)
+	}
+}
+
+func (w *Workload) end(c *entities.Cloudlet) {
+	if status := c.Status(); status.Failed() {
+		w.failed[status]++
+	} else {
+		started, _ := c.Started()
+		w.finished++
+		w.lastFinish = w.engine.Now()
+		w.waitSum += float64(started - c.Submitted())
+		w.responseSum += float64(w.lastFinish - c.Submitted())
+	}
+	w.OnFinish.Emit(c)
+	w.cloudlets.Return(c)
+}
