@@ -56,7 +56,9 @@ func (p Pods) Len() int { return len(p.workload.pool.Running()) }
 func (p Pods) At(pod int) entities.PodView { return p.workload.pool.Running()[pod] }
 
 // Fits reports whether a cloudlet with so many cores can run on a pod.
-func (p Pods) Fits(pod int, cores float64) bool { return cores <= p.workload.pool.Running()[pod].Widest() }
+func (p Pods) Fits(pod int, cores float64) bool {
+	return cores <= p.workload.pool.Running()[pod].Widest()
+}
 
 // Now returns the simulated time.
 func (p Pods) Now() time.Duration { return p.workload.engine.Now() }

@@ -67,7 +67,9 @@ func (s Status) Reason() string {
 }
 
 // IsSized reports whether the length and cores are numbers that a pod can work with.
-func (c *Cloudlet) IsSized() bool { return c.Length >= 0 && c.Cores > 0 && c.Length+c.Cores <= math.MaxFloat32 }
+func (c *Cloudlet) IsSized() bool {
+	return c.Length >= 0 && c.Cores > 0 && c.Length+c.Cores <= math.MaxFloat32
+}
 
 // Status tells where the cloudlet is.
 func (c *Cloudlet) Status() Status { return c.status }

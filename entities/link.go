@@ -40,6 +40,7 @@ type Channel struct {
 	latency   time.Duration
 	lane      *sim.Lane
 	busy      metrics.Gauge
+	carried   int
 	// The totals when the bandwidth last changed.
 	bitsThen, busyThen float64
 }
@@ -60,6 +61,15 @@ func (c *Channel) SetBandwidth(bitsPerSecond float64) {
 	c.bitsThen, c.busyThen, c.bandwidth = c.Bits(), c.BusySeconds(), max(0, bitsPerSecond)
 	c.share.Set(1, c.bandwidth/1e9, 0)
 }
+
+// Bandwidth returns the bits a second.
+func (c *Channel) Bandwidth() float64 { return c.bandwidth }
+
+// Latency returns how long the last bit of a message travels.
+func (c *Channel) Latency() time.Duration { return c.latency }
+
+// Carried returns how many messages the channel has sent.
+func (c *Channel) Carried() int { return c.carried }
 
 // IsInstant reports whether a message of this size would take no time, so that a sender may skip it.
 func (c *Channel) IsInstant(bytes float64) bool { return c.latency == 0 && c.skipsWire(bytes) }
@@ -85,6 +95,7 @@ func (c *Channel) Send(t *Transfer, bytes float64) {
 func (c *Channel) finishNext() {
 	t := c.share.Next()
 	c.share.Finish(1)
+	c.carried++
 	c.left(t)
 	if c.latency == 0 {
 		t.Done()

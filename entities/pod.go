@@ -42,6 +42,7 @@ type Pod struct {
 	busy        float64 // cores
 	busySince   time.Duration
 	busyTime    time.Duration // up to busySince
+	coreTime    float64       // core-nanoseconds, likewise
 	holds       int           // slots taken, which keep a leaving pod alive
 	state       PodState
 	size        Size
@@ -76,6 +77,11 @@ func (p *Pod) BusyTime() time.Duration {
 		return p.busyTime + p.engine.Now() - p.busySince
 	}
 	return p.busyTime
+}
+
+// BusyCoreSeconds returns the CPU time that the pod has given so far.
+func (p *Pod) BusyCoreSeconds() float64 {
+	return (p.coreTime + p.busy*float64(p.engine.Now()-p.busySince)) / 1e9
 }
 
 // Resize changes the cores of a pod on a host. With none, its cloudlets wait and keep their progress.
@@ -166,6 +172,7 @@ func (p *Pod) setBusy(busy float64) {
 	now := p.engine.Now()
 	if p.busy > 0 {
 		p.busyTime += now - p.busySince
+		p.coreTime += p.busy * float64(now-p.busySince)
 	}
 	p.group.busy.Add(now, busy-p.busy)
 	p.host.use(now, (busy-p.busy)*p.mips)

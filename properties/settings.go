@@ -64,6 +64,9 @@ func (s *Settings) Err() error { return s.problems.Err() }
 // since it would otherwise report what merely follows from another mistake.
 func (s *Settings) Sound() bool { return len(s.problems) == 0 }
 
+// Has reports whether the scenario sets a key without a prefix, such as duration, or tried to.
+func (s *Settings) Has(key string) bool { return s.byPrefix[""][0].Has(key) }
+
 // Refuse notes a mistake of the scenario as a whole.
 func (s *Settings) Refuse(err error) { s.problems.Add(input.Origin{File: s.layers.path}, err) }
 

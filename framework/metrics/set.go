@@ -48,12 +48,22 @@ func NewSet(now func() time.Duration) *Set { return &Set{now: now} }
 func (s *Set) seconds() float64 { return s.now().Seconds() }
 
 // Names lists the metrics in the order in which they were added.
-func (s *Set) Names() []string {
-	names := make([]string, len(s.probes))
-	for i, p := range s.probes {
-		names[i] = p.name
+func (s *Set) Names() (names []string) {
+	for _, p := range s.probes {
+		if p.name != "" {
+			names = append(names, p.name)
+		}
 	}
 	return names
+}
+
+// Track returns a reader of a ratio over the window that is no metric itself; see [Ratio].
+func (s *Set) Track(total, per func() float64) (read func() float64) {
+	p := &probe{of: total, per: per}
+	if s.probes = append(s.probes, p); s.measuring {
+		p.opened = p.read()
+	}
+	return func() float64 { return p.between(p.opened, p.closed) }
 }
 
 // Open starts the window.
@@ -93,7 +103,7 @@ func (s *Set) Values() Values {
 		if p.per == nil {
 			to = p.read()
 		}
-		if value := p.between(p.opened, to); !math.IsNaN(value) && !math.IsInf(value, 0) {
+		if value := p.between(p.opened, to); p.name != "" && !math.IsNaN(value) && !math.IsInf(value, 0) {
 			values[p.name] = value
 		}
 	}

@@ -20,8 +20,13 @@ func Number(value float64) string {
 	if math.Abs(value) >= 100 {
 		return humanize.Commaf(math.Round(value))
 	}
+	return Rough(value)
+}
+
+// Rough shows three significant digits, for an estimate.
+func Rough(value float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return humanize.Commaf(rounded)
 }
 
 // Unit is [Number] with a unit after it.

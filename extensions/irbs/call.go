@@ -1,0 +1,199 @@
+package irbs
+
+import (
+	"time"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// nanosecondsPerMI turns CPU time on a 1000-MIPS core into a cloudlet's length.
+const nanosecondsPerMI = 1e6
+
+// A caller is told when its call has ended. The call is still intact, but no longer after that.
+type caller interface {
+	replied(c *call)
+}
+
+// A call is one visit to an endpoint. The methods below are its stages, in order. Each either
+// starts something that will resume the call, or goes straight on to the next.
+type call struct {
+	hop       *hop
+	caller    caller
+	engine    *sim.Engine
+	system    *System
+	seat      *entities.Seat
+	failure   *failure
+	stage     stage
+	holdsSlot bool
+	index     int32 // among its caller's children
+	step      int32 // the next of the hop's steps
+	pending   int32 // children that have yet to reply
+
+	sent, arrived, admitted, computed, waited, returned time.Duration
+
+	timer         sim.Timer
+	cloudlet      entities.Cloudlet
+	children      []*call // nil where one has replied
+	ahead, behind *call   // in the deferral queue
+	transfer      entities.Transfer
+}
+
+type stage uint8
+
+const (
+	idle stage = iota
+	requesting
+	deferred
+	computing
+	waiting
+	calling
+	responding
+)
+
+func (c *call) init(system *System) {
+	c.system, c.engine = system, system.engine
+	c.cloudlet.Cores, c.cloudlet.Done = 1, c.afterCPU
+	c.timer.Do, c.transfer.Done = c.afterDelay, c.afterTransfer
+}
+
+func (c *call) latency() time.Duration { return c.engine.Now() - c.sent }
+
+func (c *call) send() {
+	c.sent = c.engine.Now()
+	if link := c.hop.link; link == nil || !c.cross(&link.Inbound, c.hop.endpoint.request.draw(), requesting) {
+		c.arrive()
+	}
+}
+
+func (c *call) cross(channel *entities.Channel, bytes float64, stage stage) bool {
+	if channel.IsInstant(bytes) {
+		return false
+	}
+	c.stage = stage
+	channel.Send(&c.transfer, bytes)
+	return true
+}
+
+func (c *call) afterTransfer() {
+	if c.stage == requesting {
+		c.arrive()
+	} else {
+		c.finish()
+	}
+}
+
+func (c *call) arrive() {
+	c.arrived = c.engine.Now()
+	c.hop.endpoint.service.admit(c)
+}
+
+func (c *call) compute() {
+	c.admitted = c.engine.Now()
+	cpu := c.hop.endpoint.cpu.draw()
+	if cpu == 0 {
+		c.wait()
+		return
+	}
+	c.stage, c.cloudlet.Length, c.cloudlet.Meter = computing, cpu/nanosecondsPerMI, &c.seat.Meter
+	c.seat.Pod.Submit(&c.cloudlet)
+}
+
+func (c *call) afterCPU(cloudlet *entities.Cloudlet) {
+	switch {
+	case c.stage != computing: // it is being cancelled
+	case cloudlet.Status().Failed():
+		c.fail(podLost)
+	default:
+		c.wait()
+	}
+}
+
+func (c *call) wait() {
+	c.stage, c.computed = waiting, c.engine.Now()
+	if !c.hop.endpoint.delay.start(c.engine, &c.timer) {
+		c.afterDelay()
+	}
+}
+
+func (c *call) afterDelay() {
+	c.stage, c.waited = calling, c.engine.Now()
+	c.callOn()
+}
+
+// callOn makes the remaining calls, a step at a time. A failed step is the last.
+func (c *call) callOn() {
+	for c.failure == nil {
+		if c.seat != nil && c.seat.Pod.State() == entities.PodGone {
+			c.fail(podLost)
+			return
+		}
+		if int(c.step) == len(c.hop.steps) {
+			break
+		}
+		hops := c.hop.steps[c.step]
+		c.step++
+		// The extra one keeps a child that replies at once from resuming this call within the loop.
+		c.pending, c.children = int32(len(hops))+1, c.children[:0]
+		for i, h := range hops {
+			child := c.system.newCall(h, c)
+			child.index, c.children = int32(i), append(c.children, child)
+			child.send()
+		}
+		if c.pending--; c.pending > 0 {
+			return
+		}
+	}
+	c.respond()
+}
+
+func (c *call) replied(child *call) {
+	if c.children[child.index] = nil; c.failure == nil {
+		c.failure = child.failure
+	}
+	if c.pending--; c.pending == 0 {
+		c.callOn()
+	}
+}
+
+func (c *call) fail(how int) {
+	c.failure = &c.hop.endpoint.service.failures[how]
+	c.failure.count++
+	c.respond()
+}
+
+func (c *call) respond() {
+	c.returned = c.engine.Now()
+	if link := c.hop.link; link != nil {
+		bytes := 0.0 // an error has no size, but it too takes the link's latency
+		if c.failure == nil {
+			bytes = c.hop.endpoint.response.draw()
+		}
+		if c.cross(&link.Outbound, bytes, responding) {
+			return
+		}
+	}
+	c.finish()
+}
+
+func (c *call) finish() {
+	c.stage = idle
+	if e := c.hop.endpoint; c.failure != nil {
+		e.failed++
+	} else {
+		e.succeeded++
+		e.network += float64(c.arrived - c.sent + c.engine.Now() - c.returned)
+		e.deferral += float64(c.admitted - c.arrived)
+		e.compute += float64(c.computed - c.admitted)
+		e.wait += float64(c.waited - c.computed)
+		e.away += float64(c.returned - c.waited)
+		if e.sketch != nil {
+			e.sketch.Add(c.latency())
+		}
+	}
+	if c.holdsSlot {
+		c.hop.endpoint.service.freeSlot(c)
+	}
+	c.caller.replied(c)
+	c.system.calls.Return(c)
+}

@@ -1,0 +1,79 @@
+package irbs
+
+import (
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// addLoad sets up the input controller of one load.
+func (b *builder) addLoad(set loadSettings) {
+	l := &load{system: b.system, name: set.Name, profile: b.profileOf(set), sketch: b.Metrics.NewSketch()}
+	b.system.loads = append(b.system.loads, l)
+	b.route(l, set)
+	loadMetrics().Measure(b.Metrics, l.name, l)
+	if from, to := l.profile.plateau(b.Duration()); from < to && !set.Has("trace") {
+		b.DeclarePlateau(from, to)
+	}
+	b.TrackProgress(func() float64 { return float64(b.Engine.Now()+1) / (float64(l.profile.end()) + 1) })
+	if l.profile.open {
+		if set.Has("think") {
+			set.Refuse("think", "only users think, and this load has a rate; remove one of the two")
+		}
+		loop := &openLoop{load: l, random: b.Stream(set.Key("rate"))}
+		b.OnStart.Observe(func(*scenario.World) { loop.start() })
+		return
+	}
+	if b.Settings.Sound() && set.Think.Mean()+l.unloaded(func(*service, float64) {}) < 1 {
+		set.Refuse("users", "the requests take no time and the users do not think, so the clock would never advance; add cpu, delay or think")
+	}
+	userMetrics().Measure(b.Metrics, l.name, l)
+	loop := &closedLoop{load: l, think: b.pause(set.Section, "think", set.Think), pauseAfterError: set.PauseAfterError}
+	b.OnStart.Observe(func(*scenario.World) { loop.start() })
+}
+
+func (b *builder) route(l *load, set loadSettings) {
+	set.Exclude("chain", "mix")
+	if !set.Has("mix") {
+		if !set.Has("chain") {
+			set.Refuse("chain", "is missing: a load needs a chain or a mix of services to call")
+		}
+		l.routes, l.bounds = []*hop{b.chain(set.Section, set.Chain)}, []float64{1}
+		return
+	}
+	l.bounds, l.mix = set.Mix.bounds, b.Stream(set.Key("mix"))
+	for _, name := range set.Mix.names {
+		l.routes = append(l.routes, b.chain(set.Section, []string{name}))
+	}
+}
+
+func (b *builder) profileOf(set loadSettings) profile {
+	set.Exclude("users", "rate")
+	set.Exclude("stages", "users", "rate", "ramp-up", "hold", "ramp-down")
+	set.Exclude("trace", "users", "rate", "ramp-up", "hold", "ramp-down", "stages")
+	switch {
+	case set.Has("trace"):
+		return set.Trace.profile
+	case set.Has("stages"):
+		return set.Stages.profile
+	case !set.Has("users") && !set.Has("rate"):
+		set.Refuse("users", "is missing: a load needs users, a rate, stages or a trace")
+	}
+	if !set.Has("hold") {
+		b.holdUntilDuration(&set)
+	}
+	p, level := profile{open: set.Has("rate")}, max(float64(set.Users), set.Rate)
+	p.rampTo(level, set.RampUp)
+	p.rampTo(level, set.Hold)
+	p.rampTo(0, set.RampDown)
+	return p
+}
+
+func (b *builder) holdUntilDuration(set *loadSettings) {
+	if b.Duration() == sim.Never {
+		if !b.Settings.Has("duration") {
+			set.Refuse("hold", "is missing, and so is duration: the load would never end; set one of them")
+		}
+		return
+	}
+	set.Hold = max(0, max(0, b.Duration()-set.RampUp)-set.RampDown)
+}

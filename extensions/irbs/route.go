@@ -1,0 +1,134 @@
+package irbs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/properties"
+)
+
+// maxFanOut limits the calls that one request leads to.
+const maxFanOut = 100_000
+
+// A hop is a call as planned: names are resolved once, before the run.
+type hop struct {
+	endpoint *Endpoint
+	link     *entities.Link // nil if the call is free
+	steps    [][]*hop       // the endpoint's calls, then the rest of the chain
+}
+
+// A planner turns the names in calls and chains into hops.
+type planner struct {
+	system  *System
+	calls   map[*Endpoint]callList
+	section map[*Endpoint]*properties.Section
+	fanOut  map[*Endpoint]int // of those that are planned
+	path    []string          // the endpoints that are being planned
+}
+
+// plan resolves an endpoint's calls, and first those of all that it calls.
+func (p *planner) plan(e *Endpoint) {
+	if _, planned := p.fanOut[e]; planned {
+		return
+	}
+	p.fanOut[e], p.path = 0, append(p.path, e.name)
+	fanOut := 1
+	for _, names := range p.calls[e] {
+		var step []*hop
+		for _, name := range names {
+			callee := p.system.endpoints[name]
+			if callee == nil {
+				continue // it has been refused
+			}
+			if p.plan(callee); p.fanOut[callee] == 0 {
+				cycle := slices.Concat(p.path[slices.Index(p.path, name):], []string{name})
+				p.section[e].Refuse("calls", "the calls go round in a cycle and would never end: %s", strings.Join(cycle, " -> "))
+				continue
+			}
+			step, fanOut = append(step, p.hop(e.service, "", callee)), fanOut+p.fanOut[callee]
+		}
+		e.steps = append(e.steps, step)
+	}
+	if fanOut > maxFanOut {
+		p.section[e].Refuse("calls", "one request would lead to more than the limit of %d calls", maxFanOut)
+		e.steps, fanOut = nil, 1
+	}
+	e.direct = hop{endpoint: e, steps: e.steps}
+	p.fanOut[e], p.path = fanOut, p.path[:len(p.path)-1]
+}
+
+// hop plans a call from a service or, if that is nil, from the load with a key.
+func (p *planner) hop(from *service, key string, to *Endpoint) *hop {
+	h := &hop{endpoint: to, steps: to.steps}
+	if from != nil {
+		key, from.callees = "service."+from.name, append(from.callees, to.service)
+	}
+	if link := p.system.between[[2]string{key, "service." + to.service.name}]; link != nil {
+		h.link, link.used = link.Link, true
+		to.service.links = append(to.service.links, &link.Outbound)
+		if from != nil {
+			from.links = append(from.links, &link.Inbound)
+		}
+	}
+	return h
+}
+
+// chain plans a request from a load through endpoints, each of which calls the next last of all.
+func (p *planner) chain(load *properties.Section, names []string) *hop {
+	var first, last *hop
+	fanOut := 0
+	for _, name := range names {
+		endpoint := p.system.endpoints[name]
+		if endpoint == nil {
+			return nil
+		}
+		if fanOut += p.fanOut[endpoint]; fanOut > maxFanOut {
+			load.Refuse("chain", "one request would lead to more than the limit of %d calls", maxFanOut)
+			return nil
+		}
+		if first == nil {
+			first = p.hop(nil, load.Key(""), endpoint)
+			last = first
+			continue
+		}
+		next := p.hop(last.endpoint.service, "", endpoint)
+		last.steps, last = append(slices.Clip(last.steps), []*hop{next}), next
+	}
+	return first
+}
+
+// unloaded estimates the nanoseconds that a call takes when nothing else is going on, and tells
+// visit for how many of them it and each call below it hold a slot.
+func (h *hop) unloaded(visit func(s *service, held float64)) float64 {
+	e := h.endpoint
+	held, before := e.cpu.Mean()*e.service.slowness()+e.delay.Mean(), 0.0
+	for _, step := range h.steps {
+		slowest := 0.0
+		for _, callee := range step {
+			slowest = max(slowest, callee.unloaded(visit))
+		}
+		held += slowest
+	}
+	if h.link != nil {
+		before, held = crossing(&h.link.Inbound, e.request.Mean()), held+crossing(&h.link.Outbound, e.response.Mean())
+	}
+	visit(e.service, held)
+	return before + held
+}
+
+func crossing(channel *entities.Channel, bytes float64) float64 {
+	return float64(channel.Latency()) + 8e9*bytes/max(channel.Bandwidth(), 1e-9)
+}
+
+// slowness is how many times longer than on a 1000-MIPS core a call computes on the service's first pod.
+func (s *service) slowness() float64 {
+	if s.group == nil || len(s.group.Pods()) == 0 {
+		return 1
+	}
+	pod := s.group.Pods()[0]
+	if speed := pod.MIPS() * min(1, pod.Cores()); speed > 0 {
+		return 1000 / speed
+	}
+	return 1
+}

@@ -1,0 +1,193 @@
+package irbs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/properties"
+)
+
+// A service admits calls to its slots, and defers or rejects those that find none.
+type service struct {
+	system     *System
+	name       string
+	group      *entities.PodGroup // nil for a pure delay, which counts as one pod
+	slots      *entities.Slots
+	each       int  // slots of a pod
+	places     int  // in the deferral queue
+	blind      bool // the balancer does not look at the pods' load
+	processing metrics.Gauge
+	capacity   metrics.Gauge // slots
+	deferred   deferralQueue
+	draining   bool
+	podsChange sim.Timer
+	endpoints  []*Endpoint
+	callees    []*service
+	links      []*entities.Channel // that its calls cross while they hold a slot
+	failures   [3]failure
+}
+
+// A failure is one way in which a service fails calls, and how often it has.
+type failure struct {
+	reason string
+	count  int
+}
+
+const (
+	rejected = iota
+	noPod
+	podLost
+)
+
+func (f *failure) Error() string { return f.reason }
+
+// An Endpoint is something to call: a service, or one of its operations.
+type Endpoint struct {
+	name              string
+	service           *service
+	cpu, delay        demand
+	request, response demand
+	steps             [][]*hop // its calls: one step after another, and those of a step at once
+	direct            hop      // a call from outside the scenario
+	tally
+	sketch *metrics.Sketch // nil unless it is an operation
+}
+
+// A tally sums the calls that have ended. Times are those of successes, in nanoseconds.
+type tally struct {
+	succeeded, failed                      float64
+	network, deferral, compute, wait, away float64
+}
+
+// A demand is a quantity with its own source of chance.
+type demand struct {
+	properties.Distribution
+	random *rand.Rand
+	lane   *sim.Lane // for a constant time
+}
+
+func (d *demand) draw() float64 { return d.Draw(d.random) }
+
+// start arms a timer for a draw of this time, unless that is zero.
+func (d *demand) start(engine *sim.Engine, timer *sim.Timer) bool {
+	if d.lane != nil {
+		d.lane.Start(timer)
+		return true
+	}
+	delay := sim.Round(d.draw())
+	if delay > 0 {
+		engine.After(timer, delay)
+	}
+	return delay > 0
+}
+
+func (s *service) runOn(group *entities.PodGroup, balancer entities.Balancer) {
+	s.group, s.slots = group, entities.NewSlots(group, s.each, balancer)
+	// One timer for all the changes of an instant, and outside the pod's own bookkeeping.
+	s.podsChange = sim.Timer{Phase: sim.Early, Do: func() {
+		s.capacity.Set(s.system.engine.Now(), float64(s.each)*float64(s.slots.Pods()))
+		s.drain()
+	}}
+	group.OnChange.Observe(func(*entities.Pod) { s.system.engine.After(&s.podsChange, 0) })
+}
+
+func (s *service) hasSlotLimit() bool { return s.each != math.MaxInt }
+
+func (s *service) admit(c *call) {
+	switch {
+	case s.deferred.length == 0 && s.takeSlot(c):
+		c.compute()
+	case s.hasNoPod():
+		c.fail(noPod)
+	case s.deferred.length >= s.places:
+		c.fail(rejected)
+	default:
+		c.stage = deferred
+		s.deferred.push(c)
+	}
+}
+
+func (s *service) hasNoPod() bool { return s.slots != nil && s.slots.Pods() == 0 }
+
+func (s *service) takeSlot(c *call) bool {
+	if s.slots != nil {
+		if c.seat = s.slots.Take(); c.seat == nil {
+			return false
+		}
+	} else if s.processing.Level() >= float64(s.each) {
+		return false
+	}
+	c.holdsSlot = true
+	s.processing.Add(s.system.engine.Now(), 1)
+	return true
+}
+
+func (s *service) freeSlot(c *call) {
+	c.holdsSlot = false
+	s.processing.Add(s.system.engine.Now(), -1)
+	if seat := c.seat; seat != nil {
+		c.seat = nil
+		s.slots.Release(seat)
+	}
+	if s.deferred.length > 0 {
+		s.drain()
+	}
+}
+
+// drain gives free slots to deferred calls. A call that takes no time frees its slot within this
+// loop, which then goes on instead of nesting.
+func (s *service) drain() {
+	if s.draining {
+		return
+	}
+	s.draining = true
+	for s.deferred.length > 0 {
+		c := s.deferred.first
+		admitted := s.takeSlot(c)
+		if !admitted && !s.hasNoPod() {
+			break
+		}
+		if s.deferred.remove(c); admitted {
+			c.compute()
+		} else {
+			c.fail(noPod)
+		}
+	}
+	s.draining = false
+}
+
+// A deferralQueue is a list through the calls themselves, so that any can leave in constant time.
+type deferralQueue struct {
+	first, last *call
+	length      int
+	gauge       metrics.Gauge
+}
+
+func (q *deferralQueue) push(c *call) {
+	if c.ahead, c.behind = q.last, nil; q.last == nil {
+		q.first = c
+	} else {
+		q.last.behind = c
+	}
+	q.last = c
+	q.length++
+	q.gauge.Add(c.engine.Now(), 1)
+}
+
+func (q *deferralQueue) remove(c *call) {
+	if c.ahead == nil {
+		q.first = c.behind
+	} else {
+		c.ahead.behind = c.behind
+	}
+	if c.behind == nil {
+		q.last = c.ahead
+	} else {
+		c.behind.ahead = c.ahead
+	}
+	q.length--
+	q.gauge.Add(c.engine.Now(), -1)
+}

@@ -1,0 +1,95 @@
+// Package cli is the virga command, for any registry of modules.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/virga-sim/virga/framework/report"
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/properties/input"
+)
+
+// The exit statuses.
+const (
+	Done = iota
+	RunFailed
+	BadInput
+	NotMet
+)
+
+// ErrNotMet marks an error that ends the program with the status [NotMet].
+var ErrNotMet = errors.New("a requirement is not met")
+
+// An App is the command line.
+type App struct {
+	Registry *scenario.Registry
+	// Examples has a folder for each example. The title of its README.md describes it.
+	Examples fs.FS
+	// Commands are added to the built-in ones.
+	Commands []func(*App) *cobra.Command
+}
+
+// Execute runs one command and returns its exit status.
+func (a *App) Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	understood := false
+	root := &cobra.Command{
+		Use:   "virga",
+		Short: "Virga simulates datacenters and microservices",
+		Long: "Virga simulates datacenters and microservices.\n\n" +
+			"Exit status: 0 done, 1 the run failed, 2 bad input, 3 a require was not met.",
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
+	}
+	root.AddCommand(a.newCommand(), a.runCommand(), a.checkCommand(), a.keysCommand())
+	for _, command := range a.Commands {
+		root.AddCommand(command(a))
+	}
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return Done
+	}
+	status, message := RunFailed, "virga: "+err.Error()
+	switch {
+	case !understood:
+		status, message = BadInput, fmt.Sprintf("%s\nusage: %s", strings.TrimSpace(message), usage(command))
+	case input.IsProblem(err):
+		status, message = BadInput, err.Error()
+	case errors.Is(err, ErrNotMet):
+		status = NotMet
+	}
+	for line := range strings.SplitSeq(message, "\n") {
+		_, _ = fmt.Fprintln(stderr, report.Printable(line))
+	}
+	return status
+}
+
+func usage(command *cobra.Command) string {
+	if !command.HasParent() {
+		return "virga COMMAND; virga --help lists them"
+	}
+	return command.UseLine()
+}
+
+// Overrides holds the --set flags of a command.
+type Overrides []string
+
+// AddTo gives a command the flag.
+func (o *Overrides) AddTo(command *cobra.Command) {
+	command.Flags().StringArrayVar((*[]string)(o), "set", nil, "`KEY=VALUE` over the scenario's; an empty value restores the default")
+}
+
+// Build reads a scenario under its overrides.
+func (a *App) Build(path string, overrides Overrides) (*scenario.World, error) {
+	return a.Registry.Build(properties.Load(path).With(overrides...))
+}

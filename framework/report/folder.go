@@ -1,0 +1,151 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/properties/input"
+)
+
+// manifestName is the file that lists what Virga wrote to a folder. Nothing else is ever replaced.
+const manifestName = ".virga-files.json"
+
+type manifest struct {
+	Format int                 `json:"format"`
+	Files  map[string][]string `json:"sha256"` // two while a file is being replaced
+}
+
+// A Folder collects the files of a run out of sight, and puts them in place when all are complete.
+type Folder struct {
+	dir, staging string
+	isNew        bool
+	inputs       []string
+	earlier      manifest
+	files        []*os.File
+	tables       []CSV
+}
+
+// OpenFolder makes the folder if need be. Inputs are files that must stay as they are, even if an
+// earlier run wrote them. The caller closes the folder.
+func OpenFolder(dir string, inputs []string) (*Folder, error) {
+	_, err := os.Stat(dir)
+	f := &Folder{dir: dir, inputs: inputs, isNew: errors.Is(err, fs.ErrNotExist)}
+	if err = os.MkdirAll(dir, 0o777); err == nil {
+		f.staging, err = os.MkdirTemp(dir, ".virga-partial-")
+	}
+	if err != nil {
+		return nil, input.Origin{File: dir}.Errorf("cannot write to this folder: %v", input.Cause(err))
+	}
+	if text, err := os.ReadFile(filepath.Join(dir, manifestName)); err == nil {
+		_ = json.Unmarshal(text, &f.earlier) // without a sound manifest, every file counts as the user's
+	}
+	return f, nil
+}
+
+// Create starts a file. It refuses at once if that would replace one of the user's.
+func (f *Folder) Create(name string) (io.Writer, error) {
+	if err := f.mayReplace(name); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(f.staging, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		f.files = append(f.files, file)
+	}
+	return file, err
+}
+
+// Table implements [scenario.Records].
+func (f *Folder) Table(name string, columns ...string) (func(...string), error) {
+	file, err := f.Create(name)
+	if err != nil {
+		return nil, err
+	}
+	table := NewCSV(file, columns...)
+	f.tables = append(f.tables, table)
+	return table.Row, nil
+}
+
+func (f *Folder) mayReplace(name string) error {
+	origin := input.Origin{File: filepath.Join(f.dir, name)}
+	existing, err := os.Lstat(origin.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, path := range f.inputs {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, existing) {
+			return origin.Errorf("the scenario reads this file, so it is not replaced; choose another --out folder")
+		}
+	}
+	if existing.Mode().IsRegular() {
+		if sum, err := scenario.Digest(origin.File); err != nil || slices.Contains(f.earlier.Files[name], sum) {
+			return err
+		}
+	}
+	return origin.Errorf("virga did not write this file, or it has been changed since; move it, or choose another --out folder")
+}
+
+// Commit puts the files in place, and removes those of an earlier run that this one does not have.
+func (f *Folder) Commit() error {
+	var err error
+	for _, table := range f.tables {
+		err = errors.Join(err, table.Flush())
+	}
+	written, during := map[string][]string{}, map[string][]string{}
+	maps.Copy(during, f.earlier.Files)
+	for _, file := range f.files {
+		name := filepath.Base(file.Name())
+		sum, unread := scenario.Digest(file.Name())
+		err = errors.Join(err, unread, file.Sync(), file.Close(), f.mayReplace(name))
+		written[name], during[name] = []string{sum}, append(during[name], sum)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was written to %s: %w", f.dir, err)
+	}
+	if err := f.writeManifest(during); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(during)) {
+		if written[name] != nil {
+			err = errors.Join(err, f.publish(name))
+		} else if name == filepath.Base(name) && f.mayReplace(name) == nil {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(f.dir, name)))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return f.writeManifest(written)
+}
+
+func (f *Folder) writeManifest(files map[string][]string) error {
+	text, _ := json.Marshal(manifest{scenario.Format, files}) // strings always can be
+	if err := os.WriteFile(filepath.Join(f.staging, manifestName), text, 0o666); err != nil {
+		return err
+	}
+	return f.publish(manifestName)
+}
+
+func (f *Folder) publish(name string) error {
+	return os.Rename(filepath.Join(f.staging, name), filepath.Join(f.dir, name))
+}
+
+// Close drops whatever was not committed.
+func (f *Folder) Close() {
+	for _, file := range f.files {
+		_ = file.Close()
+	}
+	_ = os.RemoveAll(f.staging)
+	if f.isNew {
+		_ = os.Remove(f.dir) // succeeds only if it is empty
+	}
+}

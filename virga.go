@@ -1,0 +1,50 @@
+// Package virga is the front door of the simulator: the standard modules in one registry.
+//
+// [Run] simulates a scenario from Go. [Main] is the virga command, so a program of a few lines has
+// all of it, with its own modules and policies added.
+package virga
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/virga-sim/virga/brokers"
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/examples"
+	"github.com/virga-sim/virga/extensions/irbs"
+	"github.com/virga-sim/virga/framework/cli"
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/schedulers"
+)
+
+// Registry returns the standard modules, followed by the given ones.
+func Registry(more ...scenario.Module) (*scenario.Registry, error) {
+	standard := []scenario.Module{entities.Module(), schedulers.Module(), brokers.Module(), irbs.Module()}
+	return scenario.NewRegistry(append(standard, more...)...)
+}
+
+// Run simulates a scenario with the standard modules and the given ones.
+func Run(ctx context.Context, layers properties.Layers, more ...scenario.Module) (*scenario.Result, error) {
+	registry, err := Registry(more...)
+	if err != nil {
+		return nil, err
+	}
+	world, err := registry.Build(layers)
+	if err != nil {
+		return nil, err
+	}
+	return world.Run(ctx, scenario.Options{})
+}
+
+// Main runs the command line with the standard modules and the given ones, and exits.
+func Main(more ...scenario.Module) {
+	registry, err := Registry(more...)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "virga:", err)
+		os.Exit(cli.RunFailed)
+	}
+	app := cli.App{Registry: registry, Examples: examples.Files}
+	os.Exit(app.Execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
