@@ -5,6 +5,7 @@
 package brokers
 
 import (
+	"slices"
 	"time"
 
 	"github.com/virga-sim/virga/entities"
@@ -32,7 +33,14 @@ type Batch struct {
 	plan      []assignment
 }
 
-type assignment struct{ cloudlet, pod int }
+type assignment struct{ cloudlet, pod int32 }
+
+func (b *Batch) add(c *entities.Cloudlet) {
+	if b.Len() == cap(b.cloudlets) {
+		b.cloudlets = slices.Grow(b.cloudlets, b.Len()) // doubling leaves a quarter of the garbage that append does
+	}
+	b.cloudlets = append(b.cloudlets, c)
+}
 
 // Len returns how many cloudlets there are.
 func (b *Batch) Len() int { return len(b.cloudlets) }
@@ -44,7 +52,9 @@ func (b *Batch) Length(cloudlet int) float64 { return b.cloudlets[cloudlet].Leng
 func (b *Batch) Cores(cloudlet int) float64 { return b.cloudlets[cloudlet].Cores }
 
 // Assign chooses the pod for a cloudlet. Backlogs do not show it until the broker has returned.
-func (b *Batch) Assign(cloudlet, pod int) { b.plan = append(b.plan, assignment{cloudlet, pod}) }
+func (b *Batch) Assign(cloudlet, pod int) {
+	b.plan = append(b.plan, assignment{int32(cloudlet), int32(pod)})
+}
 
 // Pods are the running pods of a workload, numbered from 0. There is at least one.
 type Pods struct{ workload *Workload }

@@ -138,7 +138,7 @@ func (w *Workload) admit(job *Job) {
 	case !c.IsSized():
 		c.Refuse(w.engine.Now(), entities.Unsized)
 	case w.pool.Fits(c.Cores):
-		w.batch.cloudlets = append(w.batch.cloudlets, c)
+		w.batch.add(c)
 	case len(w.pool.Running()) == 0:
 		c.Refuse(w.engine.Now(), entities.NoPod)
 	default:

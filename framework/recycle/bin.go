@@ -4,7 +4,10 @@
 // can list them, which is how a run counts what is still in the system.
 package recycle
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Bin hands out values of T. The zero value is ready.
 type Bin[T any] struct {
@@ -33,7 +36,12 @@ func (b *Bin[T]) make() *T {
 }
 
 // Return takes a value back.
-func (b *Bin[T]) Return(value *T) { b.free = append(b.free, value) }
+func (b *Bin[T]) Return(value *T) {
+	if len(b.free) == cap(b.free) {
+		b.free = slices.Grow(b.free, b.InUse()) // in one step, where append would leave a trail of garbage
+	}
+	b.free = append(b.free, value)
+}
 
 // InUse returns how many values are out.
 func (b *Bin[T]) InUse() int { return b.made - len(b.free) }

@@ -16,6 +16,7 @@ type Share[T any] struct {
 	engine  *sim.Engine
 	timer   sim.Timer
 	jobs    heap[T]
+	next    T             // the heap's first, kept here so that the two can be fetched from memory at once
 	settled time.Duration // the two clocks below are up to date until then
 	virtual float64       // work done for each lane asked for, since the share was last idle
 	served  float64       // nanoseconds of a whole lane given for each lane asked for, ever
@@ -64,7 +65,7 @@ func (s *Share[T]) Add(item T, work, lanes float64) Ticket {
 }
 
 // Next returns the job that will be done first.
-func (s *Share[T]) Next() T { return s.jobs[0].item }
+func (s *Share[T]) Next() T { return s.next }
 
 // Finish removes the next job, which asked for so many lanes.
 func (s *Share[T]) Finish(lanes float64) {
@@ -121,7 +122,7 @@ func (s *Share[T]) rearm() {
 		s.engine.Stop(&s.timer)
 		return
 	}
-	s.portion, s.rate = 1, s.speed
+	s.next, s.portion, s.rate = s.jobs[0].item, 1, s.speed
 	if excess := s.asked - s.lanes; excess > 0 {
 		s.portion = s.lanes / s.asked
 		if s.rate *= s.portion; s.contention > 0 {
