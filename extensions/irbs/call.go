@@ -18,25 +18,25 @@ type caller interface {
 // A call is one visit to an endpoint. The methods below are its stages, in order. Each either
 // starts something that will resume the call, or goes straight on to the next.
 type call struct {
+	// What every stage needs comes first, to share cache lines.
+	timer     sim.Timer
 	hop       *hop
-	caller    caller
 	engine    *sim.Engine
-	system    *System
 	seat      *entities.Seat
 	failure   *failure
+	step      int32 // the next of the hop's steps
 	stage     stage
 	holdsSlot bool
-	index     int32 // among its caller's children
-	step      int32 // the next of the hop's steps
-	pending   int32 // children that have yet to reply
+	sending   bool // the calls of a step
 
 	sent, arrived, admitted, computed, waited, returned time.Duration
 
-	timer         sim.Timer
-	cloudlet      entities.Cloudlet
-	children      []*call // nil where one has replied
-	ahead, behind *call   // in the deferral queue
-	transfer      entities.Transfer
+	caller   caller
+	system   *System
+	children callList // that have yet to reply
+	links    [2]links
+	cloudlet entities.Cloudlet
+	transfer entities.Transfer
 }
 
 type stage uint8
@@ -133,14 +133,13 @@ func (c *call) callOn() {
 		}
 		hops := c.hop.steps[c.step]
 		c.step++
-		// The extra one keeps a child that replies at once from resuming this call within the loop.
-		c.pending, c.children = int32(len(hops))+1, c.children[:0]
-		for i, h := range hops {
+		c.sending = true
+		for _, h := range hops {
 			child := c.system.newCall(h, c)
-			child.index, c.children = int32(i), append(c.children, child)
+			c.children.push(child, amongSiblings)
 			child.send()
 		}
-		if c.pending--; c.pending > 0 {
+		if c.sending = false; c.children.first != nil {
 			return
 		}
 	}
@@ -148,10 +147,10 @@ func (c *call) callOn() {
 }
 
 func (c *call) replied(child *call) {
-	if c.children[child.index] = nil; c.failure == nil {
+	if c.children.remove(child, amongSiblings); child.failure != nil && c.failure == nil {
 		c.failure = child.failure
 	}
-	if c.pending--; c.pending == 0 {
+	if c.children.first == nil && !c.sending {
 		c.callOn()
 	}
 }

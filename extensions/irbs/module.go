@@ -37,7 +37,7 @@ func build(w *scenario.World) {
 	system := &System{engine: w.Engine, endpoints: map[string]*Endpoint{}, between: map[[2]string]*link{}}
 	b := builder{
 		World: w, cloud: scenario.Need[*entities.Cloud](w), contention: map[*entities.PodGroup]serviceSettings{},
-		planner: planner{system: system, calls: map[*Endpoint]callList{}, section: map[*Endpoint]*properties.Section{}, fanOut: map[*Endpoint]int{}},
+		planner: planner{system: system, calls: map[*Endpoint]callSteps{}, section: map[*Endpoint]*properties.Section{}, fanOut: map[*Endpoint]int{}},
 	}
 	for _, set := range properties.Decode[serviceSettings](w.Settings, "service.NAME") {
 		b.addService(set)

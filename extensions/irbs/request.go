@@ -105,7 +105,7 @@ func (c *call) halt() {
 
 func (c *call) discard() {
 	c.eachChild((*call).discard)
-	c.children = c.children[:0]
+	c.children = callList{}
 	if c.hop.endpoint.failed++; c.holdsSlot {
 		c.hop.endpoint.service.freeSlot(c)
 	}
@@ -113,9 +113,9 @@ func (c *call) discard() {
 }
 
 func (c *call) eachChild(visit func(*call)) {
-	for _, child := range c.children {
-		if child != nil {
-			visit(child)
-		}
+	for child := c.children.first; child != nil; {
+		next := child.links[amongSiblings].behind // a discarded call may be used again at once
+		visit(child)
+		child = next
 	}
 }

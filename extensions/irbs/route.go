@@ -21,7 +21,7 @@ type hop struct {
 // A planner turns the names in calls and chains into hops.
 type planner struct {
 	system  *System
-	calls   map[*Endpoint]callList
+	calls   map[*Endpoint]callSteps
 	section map[*Endpoint]*properties.Section
 	fanOut  map[*Endpoint]int // of those that are planned
 	path    []string          // the endpoints that are being planned

@@ -145,7 +145,7 @@ func (s *service) drain() {
 	}
 	s.draining = true
 	for s.deferred.length > 0 {
-		c := s.deferred.first
+		c := s.deferred.calls.first
 		admitted := s.takeSlot(c)
 		if !admitted && !s.hasNoPod() {
 			break
@@ -157,37 +157,4 @@ func (s *service) drain() {
 		}
 	}
 	s.draining = false
-}
-
-// A deferralQueue is a list through the calls themselves, so that any can leave in constant time.
-type deferralQueue struct {
-	first, last *call
-	length      int
-	gauge       metrics.Gauge
-}
-
-func (q *deferralQueue) push(c *call) {
-	if c.ahead, c.behind = q.last, nil; q.last == nil {
-		q.first = c
-	} else {
-		q.last.behind = c
-	}
-	q.last = c
-	q.length++
-	q.gauge.Add(c.engine.Now(), 1)
-}
-
-func (q *deferralQueue) remove(c *call) {
-	if c.ahead == nil {
-		q.first = c.behind
-	} else {
-		c.ahead.behind = c.behind
-	}
-	if c.behind == nil {
-		q.last = c.ahead
-	} else {
-		c.behind.ahead = c.ahead
-	}
-	q.length--
-	q.gauge.Add(c.engine.Now(), -1)
 }

@@ -15,7 +15,7 @@ import (
 type demands struct {
 	CPU      properties.Distribution `key:"cpu" unit:"time" default:"0s" doc:"Time on one 1000-MIPS core, shared with others."`
 	Delay    properties.Distribution `key:"delay" unit:"time" default:"0s" doc:"Time after that which uses no CPU."`
-	Calls    callList                `key:"calls" names:"service,operation" doc:"What it then calls: a, b one after the other; a & b at once."`
+	Calls    callSteps               `key:"calls" names:"service,operation" doc:"What it then calls: a, b one after the other; a & b at once."`
 	Request  properties.Distribution `key:"request" unit:"size" default:"0B" doc:"Size of a request to it."`
 	Response properties.Distribution `key:"response" unit:"size" default:"0B" doc:"Size of its response."`
 }
@@ -65,14 +65,14 @@ type thresholds struct {
 	Concurrency float64 `key:"concurrency-threshold,positive" unit:"percent" max:"100%" default:"90%" doc:"Likewise for a service's slots, if requests also wait for them."`
 }
 
-// A callList is steps that follow one another, each of calls made at once.
-type callList [][]string
+// callSteps follow one another, and the calls of each are made at once.
+type callSteps [][]string
 
 // Syntax implements [properties.Parser].
-func (*callList) Syntax(properties.Rules) string { return "names joined by , and &" }
+func (*callSteps) Syntax(properties.Rules) string { return "names joined by , and &" }
 
 // Parse implements [properties.Parser].
-func (c *callList) Parse(v *properties.Value) error {
+func (c *callSteps) Parse(v *properties.Value) error {
 	for _, item := range properties.SplitList(v.Text) {
 		step := strings.Split(item, "&")
 		for i := range step {

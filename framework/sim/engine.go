@@ -27,9 +27,11 @@ func Round(nanoseconds float64) time.Duration {
 type Engine struct {
 	now    time.Duration
 	queue  queue
+	heads  queue // of the lanes, apart because they are few and busy
 	lanes  map[time.Duration]*Lane
-	armed  int64 // timers armed so far: the sequence that breaks ties
-	live   int   // pending timers that keep the run alive
+	laneAt []*Lane // by the leaf of its head, from 1
+	armed  int64   // timers armed so far: the sequence that breaks ties
+	live   int     // pending timers that keep the run alive
 	events int64
 	err    error
 }
@@ -49,7 +51,7 @@ func (e *Engine) Events() int64 { return e.events }
 func (e *Engine) Idle() bool { return e.live == 0 }
 
 // Next returns when the next timer is due, or [Never]. It is for use between events.
-func (e *Engine) Next() time.Duration { return e.queue.earliest() }
+func (e *Engine) Next() time.Duration { return min(e.queue.earliest(), e.heads.earliest()) }
 
 // Fail stops the run after the current event. The first cause is kept.
 func (e *Engine) Fail(cause error) {
@@ -63,11 +65,18 @@ func (e *Engine) Err() error { return e.err }
 
 // Step fires the next timer if it is due before limit, and reports whether it did.
 func (e *Engine) Step(limit time.Duration) bool {
-	at := e.queue.earliest()
-	if at >= limit || e.err != nil {
+	at, laneAt := e.queue.earliest(), e.heads.earliest()
+	if min(at, laneAt) >= limit || e.err != nil {
 		return false
 	}
-	timer := e.queue.take()
+	var timer *Timer
+	if laneAt < at || laneAt == at && e.heads.first().order < e.queue.first().order {
+		if at, timer = laneAt, e.laneAt[e.heads.nodes[1].leaf-1].pop(); timer == nil {
+			return true
+		}
+	} else {
+		timer = e.queue.take()
+	}
 	e.now = at
 	e.events++
 	e.disarm(timer)

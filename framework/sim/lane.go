@@ -19,9 +19,6 @@ type laneEntry struct {
 	order int64
 }
 
-// stale entries belong to timers that were stopped or armed anew.
-func (entry *laneEntry) stale() bool { return entry.timer.order != entry.order }
-
 // Lane returns the lane for a delay.
 func (e *Engine) Lane(delay time.Duration) *Lane {
 	if e.lanes == nil {
@@ -29,8 +26,8 @@ func (e *Engine) Lane(delay time.Duration) *Lane {
 	}
 	if e.lanes[delay] == nil {
 		lane := &Lane{engine: e, delay: max(0, delay), ring: make([]laneEntry, 4)}
-		lane.head = Timer{Do: lane.fire, Background: true}
-		e.lanes[delay] = lane
+		e.heads.seat(&lane.head) // it keeps this leaf for good
+		e.lanes[delay], e.laneAt = lane, append(e.laneAt, lane)
 	}
 	return e.lanes[delay]
 }
@@ -56,19 +53,20 @@ func (l *Lane) Start(t *Timer) {
 func (l *Lane) armHead() {
 	entry := &l.ring[l.first]
 	l.head.order = entry.order
-	l.engine.queue.set(&l.head, entry.at)
+	l.engine.heads.replay(l.head.leaf, uint64(entry.at))
 }
 
-func (l *Lane) fire() {
-	entry := l.ring[l.first]
+// pop removes the first entry and returns its timer, or nil if that has been stopped or armed anew.
+func (l *Lane) pop() *Timer {
+	timer, order := l.ring[l.first].timer, l.head.order
 	l.first = (l.first + 1) & (len(l.ring) - 1)
 	if l.length--; l.length > 0 {
 		l.armHead()
+	} else {
+		l.engine.heads.replay(l.head.leaf, vacancy(l.head.leaf))
 	}
-	if entry.stale() {
-		l.engine.events--
-		return
+	if timer.order != order {
+		return nil
 	}
-	l.engine.disarm(entry.timer)
-	entry.timer.Do()
+	return timer
 }

@@ -27,10 +27,12 @@ func (q *queue) earliest() time.Duration {
 	return time.Duration(min(q.nodes[1].at, uint64(Never)))
 }
 
+func (q *queue) first() *Timer { return q.timers[q.nodes[1].leaf] }
+
 // take returns the earliest timer. Its leaf stays in the tree until release, because most events
 // arm a timer, and handing that one the leaf saves a replay.
 func (q *queue) take() *Timer {
-	t := q.timers[q.nodes[1].leaf]
+	t := q.first()
 	q.taken, t.leaf = t.leaf, 0
 	return t
 }
@@ -44,12 +46,16 @@ func (q *queue) release() {
 
 func (q *queue) set(t *Timer, at time.Duration) {
 	if t.leaf == 0 {
-		if t.leaf, q.taken = q.taken, 0; t.leaf == 0 {
-			t.leaf = q.freeLeaf()
-		}
-		q.timers[t.leaf] = t
+		q.seat(t)
 	}
 	q.replay(t.leaf, uint64(at))
+}
+
+func (q *queue) seat(t *Timer) {
+	if t.leaf, q.taken = q.taken, 0; t.leaf == 0 {
+		t.leaf = q.freeLeaf()
+	}
+	q.timers[t.leaf] = t
 }
 
 func (q *queue) remove(t *Timer) {
