@@ -118,8 +118,8 @@ func (h Handle) Cancel() bool {
 	if c == nil || c.life != h.life || c.status != Waiting && c.status != Running {
 		return false
 	}
-	c.pod.withdraw(c, Cancelled)
 	c.pod.group.version++
+	c.pod.end(c, Cancelled)
 	return true
 }
 

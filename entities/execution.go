@@ -56,41 +56,39 @@ func (p *Pod) Backlog() float64 {
 func (p *Pod) run(c *Cloudlet) {
 	c.status, c.started = Running, p.engine.Now()
 	c.ticket = p.share.Add(c, c.Length*instructionsPerMI, c.Cores)
-	p.charge(c, c.Cores)
-}
-
-func (p *Pod) finishNext() {
-	c := p.share.Next()
-	p.share.Finish(c.Cores)
-	p.charge(c, -c.Cores)
-	p.end(c, Finished)
-}
-
-func (p *Pod) withdraw(c *Cloudlet, why Status) {
-	if c.status == Waiting {
-		p.queue.remove(c)
-	} else {
-		p.share.Cancel(c.ticket, c.Cores)
-		p.charge(c, -c.Cores)
-	}
-	p.end(c, why)
-}
-
-func (p *Pod) charge(c *Cloudlet, cores float64) {
 	if c.Meter != nil {
-		c.Meter.change(p.share.Served(), cores)
+		c.Meter.change(p.share.Served(), c.Cores)
 	}
-	p.account()
+	if p.busy < p.cores {
+		p.setBusy(p.share.Busy())
+	}
 }
 
+func (p *Pod) finishNext() { p.end(p.share.Next(), Finished) }
+
+// end takes a cloudlet off the pod, wherever it is, and tells its owner.
 func (p *Pod) end(c *Cloudlet, status Status) {
+	if c.status == Running {
+		p.share.Remove(c.ticket, c.Cores)
+		if c.Meter != nil {
+			c.Meter.change(p.share.Served(), -c.Cores)
+		}
+		if p.share.Asked() < p.cores {
+			p.setBusy(p.share.Asked())
+		}
+	} else if c.status == Waiting {
+		p.queue.remove(c)
+	}
 	cloud := p.group.cloud
 	cloud.cloudlets--
-	p.scanLater()
+	if p.queue != nil {
+		p.scanLater()
+	}
 	c.status = status
 	cloud.OnFinish.Emit(c)
-	c.end(status)
-	p.stopIfDrained()
+	if c.end(status); p.state == PodLeaving {
+		p.stopIfDrained()
+	}
 }
 
 // scanLater has the scheduler asked once all finishes and arrivals of this instant are in.

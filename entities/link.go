@@ -94,9 +94,8 @@ func (c *Channel) Send(t *Transfer, bytes float64) {
 
 func (c *Channel) finishNext() {
 	t := c.share.Next()
-	c.share.Finish(1)
 	c.carried++
-	c.left(t)
+	c.remove(t)
 	if c.latency == 0 {
 		t.Done()
 	} else {
@@ -104,7 +103,8 @@ func (c *Channel) finishNext() {
 	}
 }
 
-func (c *Channel) left(t *Transfer) {
+func (c *Channel) remove(t *Transfer) {
+	c.share.Remove(t.ticket, 1)
 	if t.channel = nil; c.share.Len() == 0 {
 		c.busy.Set(c.engine.Now(), 0)
 	}
@@ -113,8 +113,7 @@ func (c *Channel) left(t *Transfer) {
 // Cancel drops the message without calling Done, and reports whether it was on its way.
 func (t *Transfer) Cancel() bool {
 	if c := t.channel; c != nil {
-		c.share.Cancel(t.ticket, 1)
-		c.left(t)
+		c.remove(t)
 		return true
 	}
 	return t.flight.Pending() && t.engine.Stop(&t.flight)

@@ -126,10 +126,10 @@ func (p *Pod) Stop() {
 	p.host.reserve(-p.size.Cores, -p.size.Memory)
 	p.setCapacity(0, p.mips)
 	for p.share.Len() > 0 {
-		p.withdraw(p.share.Next(), PodStopped)
+		p.end(p.share.Next(), PodStopped)
 	}
 	for p.queue.Len() > 0 {
-		p.withdraw(p.queue.cloudlets[p.queue.head], PodStopped)
+		p.end(p.queue.cloudlets[p.queue.head], PodStopped)
 	}
 }
 
@@ -142,7 +142,7 @@ func (p *Pod) start(host *Host) {
 }
 
 func (p *Pod) stopIfDrained() {
-	if p.state == PodLeaving && p.holds == 0 && p.Cloudlets() == 0 {
+	if p.holds == 0 && p.Cloudlets() == 0 {
 		p.Stop()
 	}
 }
@@ -152,22 +152,12 @@ func (p *Pod) setCapacity(cores, mips float64) {
 	p.group.cores.Add(p.engine.Now(), cores-p.cores)
 	p.cores, p.mips = cores, mips
 	p.share.Set(cores, mips*instructionsPerMI/1e9, p.group.contention)
-	p.account()
+	p.setBusy(p.share.Busy())
 	p.scanLater()
 	p.group.changed(p)
 }
 
-// account tells the group and the host when the number of busy cores has changed.
-func (p *Pod) account() {
-	busy := p.share.Asked()
-	if busy > p.cores {
-		busy = p.cores
-	}
-	if busy != p.busy {
-		p.setBusy(busy)
-	}
-}
-
+// setBusy tells the group and the host how many cores are busy.
 func (p *Pod) setBusy(busy float64) {
 	now := p.engine.Now()
 	if p.busy > 0 {

@@ -82,7 +82,9 @@ func (s *Slots) Release(seat *Seat) {
 		}
 		s.reindex(seat)
 	}
-	seat.Pod.stopIfDrained()
+	if seat.Pod.state == PodLeaving {
+		seat.Pod.stopIfDrained()
+	}
 }
 
 // CoreSeconds returns the CPU time on all the seats' meters.

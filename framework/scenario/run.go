@@ -59,15 +59,13 @@ func (w *World) Run(ctx context.Context, options Options) (*Result, error) {
 func (w *World) advance() bool {
 	engine, end := w.Engine, w.Duration()
 	stop := min(w.probes.Next(), end)
-	for range eventsPerPause {
-		if end == sim.Never && engine.Idle() {
-			return false
-		}
-		if !engine.Step(stop) {
-			return engine.RunUntil(stop) == nil && w.probes.Step(end)
-		}
+	if engine.Fire(eventsPerPause, stop, end == sim.Never) {
+		return true
 	}
-	return true
+	if end == sim.Never && engine.Idle() {
+		return false
+	}
+	return engine.RunUntil(stop) == nil && w.probes.Step(end)
 }
 
 func (w *World) progress() float64 {

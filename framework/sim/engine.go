@@ -64,32 +64,35 @@ func (e *Engine) Fail(cause error) {
 func (e *Engine) Err() error { return e.err }
 
 // Step fires the next timer if it is due before limit, and reports whether it did.
-func (e *Engine) Step(limit time.Duration) bool {
-	at, laneAt := e.queue.earliest(), e.heads.earliest()
-	if min(at, laneAt) >= limit || e.err != nil {
-		return false
-	}
-	var timer *Timer
-	if laneAt < at || laneAt == at && e.heads.first().order < e.queue.first().order {
-		if at, timer = laneAt, e.laneAt[e.heads.nodes[1].leaf-1].pop(); timer == nil {
-			return true
+func (e *Engine) Step(limit time.Duration) bool { return e.Fire(1, limit, false) }
+
+// Fire fires a number of timers, and reports whether it got through them. It stops short at a
+// limit in time, at a failure, and if asked, when the engine is idle.
+func (e *Engine) Fire(timers int, limit time.Duration, stopWhenIdle bool) bool {
+	for timers > 0 {
+		at, laneAt := e.queue.earliest(), e.heads.earliest()
+		if min(at, laneAt) >= limit || e.err != nil || stopWhenIdle && e.Idle() {
+			return false
 		}
-	} else {
-		timer = e.queue.take()
+		var timer *Timer
+		if laneAt > at || laneAt == at && e.queue.first().order < e.heads.first().order {
+			timer = e.queue.take()
+		} else if at, timer = laneAt, e.laneAt[e.heads.nodes[1].leaf-1].pop(); timer == nil {
+			continue
+		}
+		e.now = at
+		e.events++
+		e.disarm(timer)
+		timer.Do()
+		e.queue.release()
+		timers--
 	}
-	e.now = at
-	e.events++
-	e.disarm(timer)
-	timer.Do()
-	e.queue.release()
 	return true
 }
 
 // RunUntil fires every timer that is due before limit, and moves the clock there.
 func (e *Engine) RunUntil(limit time.Duration) error {
-	for e.Step(limit) {
-	}
-	if e.err == nil {
+	if e.Fire(math.MaxInt, limit, false); e.err == nil {
 		e.now = max(e.now, limit)
 	}
 	return e.err
@@ -97,7 +100,6 @@ func (e *Engine) RunUntil(limit time.Duration) error {
 
 // Run fires timers until the engine is idle.
 func (e *Engine) Run() error {
-	for !e.Idle() && e.Step(Never) {
-	}
+	e.Fire(math.MaxInt, Never, true)
 	return e.err
 }

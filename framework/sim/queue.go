@@ -39,16 +39,13 @@ func (q *queue) take() *Timer {
 
 func (q *queue) release() {
 	if q.taken != 0 {
-		q.vacate(q.taken)
-		q.taken = 0
+		q.vacateTaken()
 	}
 }
 
-func (q *queue) set(t *Timer, at time.Duration) {
-	if t.leaf == 0 {
-		q.seat(t)
-	}
-	q.replay(t.leaf, uint64(at))
+func (q *queue) vacateTaken() {
+	q.vacate(q.taken)
+	q.taken = 0
 }
 
 func (q *queue) seat(t *Timer) {
@@ -80,23 +77,27 @@ func (q *queue) freeLeaf() int32 {
 }
 
 func (q *queue) replay(leaf int32, at uint64) {
-	nodes, winner := q.nodes, node{at, uint64(leaf)}
-	for i := uint(len(q.timers)) + uint(leaf); i > 1; i /= 2 {
-		nodes[i] = winner
-		winner = q.earlier(winner, nodes[i^1])
+	nodes, winner, i := q.nodes, uint64(leaf), uint(len(q.timers))+uint(leaf)
+	// This loop leaves ties to the next one, which lets the compiler use conditional moves here.
+	for ; i > 1; i /= 2 {
+		rival := nodes[i^1]
+		if rival.at == at {
+			break
+		}
+		if nodes[i] = (node{at, winner}); rival.at < at {
+			at, winner = rival.at, rival.leaf
+		}
 	}
-	nodes[1] = winner
+	for nodes[i] = (node{at, winner}); i > 1; i /= 2 {
+		nodes[i/2] = q.earlier(nodes[i], nodes[i^1])
+	}
 }
 
 func (q *queue) earlier(a, b node) node {
-	if a.at == b.at && q.timers[b.leaf].order < q.timers[a.leaf].order {
+	if b.at < a.at || b.at == a.at && q.timers[b.leaf].order < q.timers[a.leaf].order {
 		return b
 	}
-	var takeB uint64
-	if b.at < a.at {
-		takeB = 1
-	}
-	return node{a.at ^ (a.at^b.at)&-takeB, a.leaf ^ (a.leaf^b.leaf)&-takeB}
+	return a
 }
 
 func (q *queue) grow() {

@@ -33,7 +33,10 @@ func (e *Engine) At(t *Timer, when time.Duration) {
 		return
 	}
 	e.arm(t)
-	e.queue.set(t, max(when, e.now))
+	if t.leaf == 0 {
+		e.queue.seat(t)
+	}
+	e.queue.replay(t.leaf, uint64(max(when, e.now)))
 }
 
 // After arms the timer for delay from now, replacing any earlier arming.

@@ -21,12 +21,7 @@ type heap[T any] []job[T]
 
 const children = 4
 
-// push reports whether the job is now the first.
-func (h *heap[T]) push(j job[T]) bool {
-	*h = append(*h, j)
-	return h.rise(len(*h)-1, j) == 0
-}
-
+// rise fills a hole with a job, moving it up as far as it belongs, and returns its place.
 func (h heap[T]) rise(i int, j job[T]) int {
 	for ; i > 0 && j.before(h[(i-1)/children].Ticket); i = (i - 1) / children {
 		h[i] = h[(i-1)/children]

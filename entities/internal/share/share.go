@@ -37,7 +37,7 @@ type Ticket struct {
 	stamp uint64
 }
 
-// Init readies a share that has no lanes yet. When a job is done it calls due, which must [Share.Finish] it.
+// Init readies a share that has no lanes yet. When a job is done it calls due, which must remove it.
 func (s *Share[T]) Init(engine *sim.Engine, due func()) {
 	s.engine, s.timer = engine, sim.Timer{Do: due, Phase: sim.Early}
 }
@@ -55,7 +55,8 @@ func (s *Share[T]) Add(item T, work, lanes float64) Ticket {
 	s.settle()
 	s.stamp++
 	ticket := Ticket{s.virtual + work, s.stamp}
-	first := s.jobs.push(job[T]{ticket, item})
+	s.jobs = append(s.jobs, job[T]{})
+	first := s.jobs.rise(len(s.jobs)-1, job[T]{ticket, item}) == 0
 	s.asked += lanes
 	s.owed += lanes * ticket.tag
 	if first || s.asked > s.lanes {
@@ -67,34 +68,15 @@ func (s *Share[T]) Add(item T, work, lanes float64) Ticket {
 // Next returns the job that will be done first.
 func (s *Share[T]) Next() T { return s.next }
 
-// Finish removes the next job, which asked for so many lanes.
-func (s *Share[T]) Finish(lanes float64) {
+// Remove takes out a job that asked for so many lanes: the next because it is done, or any other
+// because it is cancelled.
+func (s *Share[T]) Remove(ticket Ticket, lanes float64) {
 	s.settle()
-	tag := s.jobs[0].tag
-	s.jobs.pop()
-	s.leave(tag, lanes)
-}
-
-// Cancel removes a job before it is done.
-func (s *Share[T]) Cancel(ticket Ticket, lanes float64) {
-	s.settle()
-	if s.cancelled == nil {
-		s.cancelled = map[uint64]struct{}{}
+	if ticket.stamp == s.jobs[0].stamp {
+		s.jobs.pop()
+	} else {
+		s.cancel(ticket)
 	}
-	s.cancelled[ticket.stamp] = struct{}{}
-	if len(s.cancelled) > len(s.jobs)/2 {
-		s.jobs.filter(s.isCancelled)
-		clear(s.cancelled)
-	}
-	s.leave(ticket.tag, lanes)
-}
-
-func (s *Share[T]) isCancelled(j job[T]) bool {
-	_, cancelled := s.cancelled[j.stamp]
-	return cancelled
-}
-
-func (s *Share[T]) leave(tag, lanes float64) {
 	for len(s.cancelled) > 0 && s.isCancelled(s.jobs[0]) {
 		delete(s.cancelled, s.jobs[0].stamp)
 		s.jobs.pop()
@@ -103,9 +85,24 @@ func (s *Share[T]) leave(tag, lanes float64) {
 		s.virtual, s.asked, s.owed = 0, 0, 0 // which also sheds all rounding errors
 	} else {
 		s.asked -= lanes
-		s.owed -= lanes * tag
+		s.owed -= lanes * ticket.tag
 	}
 	s.rearm()
+}
+
+func (s *Share[T]) cancel(ticket Ticket) {
+	if s.cancelled == nil {
+		s.cancelled = map[uint64]struct{}{}
+	}
+	if s.cancelled[ticket.stamp] = struct{}{}; len(s.cancelled) > len(s.jobs)/2 {
+		s.jobs.filter(s.isCancelled)
+		clear(s.cancelled)
+	}
+}
+
+func (s *Share[T]) isCancelled(j job[T]) bool {
+	_, cancelled := s.cancelled[j.stamp]
+	return cancelled
 }
 
 func (s *Share[T]) settle() {
@@ -141,6 +138,14 @@ func (s *Share[T]) Len() int { return len(s.jobs) - len(s.cancelled) }
 
 // Asked returns how many lanes the running jobs ask for.
 func (s *Share[T]) Asked() float64 { return s.asked }
+
+// Busy returns how many lanes they get.
+func (s *Share[T]) Busy() float64 {
+	if s.asked < s.lanes {
+		return s.asked
+	}
+	return s.lanes
+}
 
 // Served returns the nanoseconds of a whole lane that each lane asked for has been given, ever.
 func (s *Share[T]) Served() float64 { return s.served + s.unsettled()*s.portion }
