@@ -68,7 +68,8 @@ func (p *Pod) finishNext() { p.end(p.share.Next(), Finished) }
 
 // end takes a cloudlet off the pod, wherever it is, and tells its owner.
 func (p *Pod) end(c *Cloudlet, status Status) {
-	if c.status == Running {
+	switch c.status {
+	case Running:
 		p.share.Remove(c.ticket, c.Cores)
 		if c.Meter != nil {
 			c.Meter.change(p.share.Served(), -c.Cores)
@@ -76,7 +77,7 @@ func (p *Pod) end(c *Cloudlet, status Status) {
 		if p.share.Asked() < p.cores {
 			p.setBusy(p.share.Asked())
 		}
-	} else if c.status == Waiting {
+	case Waiting:
 		p.queue.remove(c)
 	}
 	cloud := p.group.cloud

@@ -88,7 +88,7 @@ func (u *user) send() {
 func (u *user) replied(c *call) {
 	l, engine := u.loop, c.engine
 	u.awaiting = false
-	l.load.replied(c)
+	l.replied(c)
 	switch {
 	case u.number >= l.active:
 	case c.failure != nil:

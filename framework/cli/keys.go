@@ -81,7 +81,7 @@ func matching(items []item, prefix string) ([]item, error) {
 		kind, _, _ := strings.Cut(it.Name, ".")
 		kinds = append(kinds, kind)
 		return !strings.HasPrefix(it.Name, prefix) && !strings.HasPrefix(strings.Replace(it.Name, properties.Any, parts[1], 1), prefix) &&
-			(it.Part != "Policies" || !strings.HasPrefix(it.Type, prefix) && !strings.HasPrefix("policy", prefix))
+			(it.Part != "Policies" || !strings.HasPrefix(it.Type, prefix) && prefix != "policy")
 	})
 	if len(items) == 0 {
 		return nil, input.Origin{File: "keys"}.Errorf("nothing starts with %s%s", input.Quote(prefix), input.Suggest(prefix, kinds))

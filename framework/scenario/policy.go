@@ -15,12 +15,12 @@ type PolicyKind[T any] string
 type Policy struct {
 	Kind, Name, Doc string
 	Options         properties.Schema
-	make            func(*properties.Settings, *rand.Rand) any
+	create          func(*properties.Settings, *rand.Rand) any
 }
 
 // Define names a policy. Each owner in each run gets a fresh one, with a random stream of its own.
-func (k PolicyKind[T]) Define(name, doc string, make func(*rand.Rand) T) Policy {
-	return DefineWithOptions(k, name, doc, func(_ struct{}, random *rand.Rand) T { return make(random) })
+func (k PolicyKind[T]) Define(name, doc string, create func(*rand.Rand) T) Policy {
+	return DefineWithOptions(k, name, doc, func(_ struct{}, random *rand.Rand) T { return create(random) })
 }
 
 // Stateless names a policy that keeps no state, so that one value serves every owner and run.
@@ -29,11 +29,11 @@ func (k PolicyKind[T]) Stateless(name, doc string, policy T) Policy {
 }
 
 // DefineWithOptions names a policy that reads the keys policy.NAME.* into a tagged struct.
-func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, make func(Options, *rand.Rand) T) Policy {
+func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, create func(Options, *rand.Rand) T) Policy {
 	name = strings.ToLower(name)
 	schema := properties.SchemaOf[Options]("policy." + name)
 	return Policy{string(kind), name, doc, schema, func(settings *properties.Settings, random *rand.Rand) any {
-		return make(properties.DecodeOne[Options](settings, schema.Prefix), random)
+		return create(properties.DecodeOne[Options](settings, schema.Prefix), random)
 	}}
 }
 
@@ -42,7 +42,7 @@ func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, mak
 func (k PolicyKind[T]) New(w *World, name, owner string) (policy T) {
 	for _, defined := range w.registry.policies {
 		if defined.Kind == string(k) && defined.Name == name {
-			policy, _ = defined.make(w.Settings, w.Stream(owner+"."+string(k))).(T)
+			policy, _ = defined.create(w.Settings, w.Stream(owner+"."+string(k))).(T)
 		}
 	}
 	return policy
