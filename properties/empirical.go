@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/virga-sim/virga/properties/input"
@@ -18,31 +20,26 @@ var (
 	numberAndUnit = regexp.MustCompile(`^(.*\d)?\s*(\D*)$`)
 )
 
-// empirical draws from the values in a file of one column. Their unit stands in each cell, or at
+// empirical draws from the values in one column of a file. Their unit stands in each cell, or at
 // the end of the heading, as in cpu_ms.
 func empirical(v *Value, name string) (Distribution, error) {
 	path, err := v.File(quotedValue.ReplaceAllString(name, "$1$2$3"))
 	if err != nil {
 		return Distribution{}, err
 	}
-	rows, err := table.OpenList(path)
+	rows, column, err := table.OpenList(path, func(heading string) bool { return v.Dimension.unitIn(heading) != "" })
 	if err != nil {
 		return Distribution{}, err
 	}
 	defer rows.Close()
-	var usualUnit string
-	if match := headingUnit.FindStringSubmatch(rows.Heading(0)); match != nil {
-		if _, err := v.Dimension.scale(match[1]); err == nil {
-			usualUnit = match[1]
-		}
-	}
+	usualUnit := v.Dimension.unitIn(rows.Heading(column))
 	var samples []float64
 	var problems input.Problems
 	for !problems.Full() && rows.Next() {
 		if len(samples) == maxSamples {
 			return Distribution{}, rows.Origin().Errorf("the file has more than the limit of %d values", maxSamples)
 		}
-		sample, err := readSample(rows, v.Rules, usualUnit)
+		sample, err := readSample(rows, column, v.Rules, usualUnit)
 		problems.Add(rows.Origin(), err)
 		samples = append(samples, sample)
 	}
@@ -55,11 +52,21 @@ func empirical(v *Value, name string) (Distribution, error) {
 	return Distribution{stat.Mean(samples, nil), func(r *rand.Rand) float64 { return samples[r.IntN(len(samples))] }}, nil
 }
 
-func readSample(rows *table.Reader, rules Rules, unit string) (float64, error) {
-	parts := numberAndUnit.FindStringSubmatch(rows.Text(0))
+// unitIn returns the unit that ends a heading, if it is one of the dimension's.
+func (d Dimension) unitIn(heading string) string {
+	if match := headingUnit.FindStringSubmatch(strings.TrimSpace(heading)); match != nil {
+		if _, err := d.scale(match[1]); err == nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+func readSample(rows *table.Reader, column table.Column, rules Rules, unit string) (float64, error) {
+	parts := numberAndUnit.FindStringSubmatch(norm.NFKC.String(strings.ReplaceAll(rows.Text(column), "\n", " ")))
 	number, err := rows.Plain(parts[1])
 	if err != nil {
-		return 0, fmt.Errorf("%s %w", input.Quote(rows.Text(0)), err)
+		return 0, fmt.Errorf("%s %w", input.Quote(rows.Text(column)), err)
 	}
 	if parts[2] != "" {
 		unit = parts[2]

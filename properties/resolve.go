@@ -35,6 +35,9 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 			r.section(schema.Prefix, "", input.Origin{File: l.path})
 		}
 	}
+	if len(l.entries) == 0 && r.Sound() {
+		r.Refuse(errors.New("the scenario is empty; virga new lists examples to start from"))
+	}
 	for _, entry := range l.entries {
 		if !r.problems.Full() {
 			r.assign(entry)

@@ -137,7 +137,7 @@ func TestIncludesThatDoubleAreRefused(t *testing.T) {
 }
 
 func TestDistributionsHaveTheirStatedMoments(t *testing.T) {
-	write(t, "s", "", "cells", "1ms\n0.003 s\n", "headed", "Latencies\n\nCPU (ms)\n1\n3,0\n")
+	write(t, "s", "", "cells", "1ms\n0.003 s\n", "headed", "Latencies\n\nCPU (ms)\n1\n3,0\n", "wide", "id;cpu_us\na;1000\nb;3000")
 	for text, want := range map[string][2]float64{
 		"5ms":                  {5, 0},
 		"exp(5ms)":             {5, 5},
@@ -148,6 +148,7 @@ func TestDistributionsHaveTheirStatedMoments(t *testing.T) {
 		"gamma(5ms, 7ms)":      {5, 7},
 		"gamma(5ms, 0)":        {5, 0},
 		"pareto(4ms, 9)":       {4.5, 0.5 * math.Sqrt(9.0/7)},
+		"empirical(wide)":      {2, 1},
 		"empirical(cells)":     {2, 1},
 		"empirical( headed  )": {2, 1},
 	} {

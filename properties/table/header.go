@@ -94,25 +94,31 @@ func resembles(heading, name string) bool {
 	return near || heading == name+"s"
 }
 
-// findList takes the last line with words above the first number as the header.
-func findList(path string, head []string) (layout, error) {
+// findList looks above the first number for the one heading that is wanted. Failing that, the table
+// must have a single column, and the last line with words is its header.
+func findList(path string, head []string, wanted func(heading string) bool) (layout, error) {
 	// Without a header, "1,5" might be two columns, so the comma stays a separator and is refused.
 	found := layout{separator: ',', header: []string{"the value"}, used: []Column{0}}
 	for i, line := range head {
-		line = strings.Trim(line, separators+` "`)
-		if line == "" {
+		words := strings.Trim(line, separators+` "`)
+		if words == "" {
 			continue
 		}
-		if strings.ContainsRune("0123456789.+-", rune(line[0])) {
+		if strings.ContainsRune("0123456789.+-", rune(words[0])) {
 			break
 		}
-		found.separator, found.headerLine, found.header = '\t', i+1, []string{line}
-		if last := head[i][len(head[i])-1:]; strings.Contains(separators, last) {
-			found.separator = rune(last[0])
+		found.separator, found.headerLine = '\t', i+1
+		if at := strings.IndexAny(line, separators); at >= 0 {
+			found.separator = rune(line[at])
+		}
+		found.header = split(line, found.separator)
+		if at := slices.IndexFunc(found.header, wanted); at >= 0 && !slices.ContainsFunc(found.header[at+1:], wanted) {
+			found.used[0] = Column(at)
+			return found, nil
 		}
 	}
-	if strings.ContainsAny(found.header[0], separators) {
-		return found, input.Origin{File: path, Line: found.headerLine}.Errorf("the table must have one column, with a value on each row")
+	if filledCells(found.header) != 1 {
+		return found, input.Origin{File: path, Line: found.headerLine}.Errorf("the table must have one column, or only one whose heading ends in a unit, as in cpu_ms")
 	}
 	return found, nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/virga-sim/virga/properties/input"
@@ -31,9 +32,14 @@ func Open(path string, required, optional []string) (*Reader, error) {
 	return open(path, func(head []string) (layout, error) { return findHeader(path, head, required, optional) })
 }
 
-// OpenList opens a table of one column, whose header may be missing.
-func OpenList(path string) (*Reader, error) {
-	return open(path, func(head []string) (layout, error) { return findList(path, head) })
+// OpenList opens a table for one column: its only one, whose header may be missing, or the only one
+// with a wanted heading.
+func OpenList(path string, wanted func(heading string) bool) (*Reader, Column, error) {
+	r, err := open(path, func(head []string) (layout, error) { return findList(path, head, wanted) })
+	if err != nil {
+		return nil, 0, err
+	}
+	return r, r.used[0], nil
 }
 
 func open(path string, find func(head []string) (layout, error)) (*Reader, error) {
@@ -82,11 +88,18 @@ func (r *Reader) Next() bool {
 		case filled > len(r.header):
 			r.err = r.Origin().Errorf("the row has %d cells but the table has %d columns; put a cell that holds %q in quotes",
 				filled, len(r.header), r.separator)
+		case slices.ContainsFunc(r.row, isTotal):
+			r.err = r.Origin().Errorf("this looks like a row of totals, which would count as data; remove it, or rename it if it is data")
 		default:
 			return true
 		}
 	}
 	return false
+}
+
+func isTotal(cell string) bool {
+	cell = strings.TrimRight(cell, "sS: ")
+	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "subtotal") || strings.EqualFold(cell, "grand total")
 }
 
 func (r *Reader) stop(err error) {
