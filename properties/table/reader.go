@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func (r *Reader) Next() bool {
 			break
 		}
 		switch filled := filledCells(r.row); {
-		case filled == 0, filled == 1 && strings.HasPrefix(r.row[0], "#"):
+		case filled == 0, filled == 1 && isComment(r.row[0]):
 		case filled > len(r.header):
 			r.err = r.Origin().Errorf("the row has %d cells but the table has %d columns; put a cell that holds %q in quotes",
 				filled, len(r.header), r.separator)
@@ -95,6 +96,12 @@ func (r *Reader) Next() bool {
 		}
 	}
 	return false
+}
+
+var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`)
+
+func isComment(cell string) bool {
+	return strings.HasPrefix(cell, "#") && !spreadsheetError.MatchString(cell)
 }
 
 func isTotal(cell string) bool {

@@ -59,6 +59,7 @@ func TestDoubtfulTablesNameTheirLine(t *testing.T) {
 		"time_s,length_mi\n1,2\n1,5,2\n":       "t.csv:3: the row has 3 cells",
 		"time_s,length_mi\n\n1,NaN\n":          "t.csv:3: length_mi \"NaN\" is not a number",
 		"time_s,length_mi\n-1,2\n":             "t.csv:2: time_s \"-1\" is out of range",
+		"time_s,length_mi\n#DIV/0!,\n":         "is not a number",
 		"time_s,length_mi,id\n1,2,Total\n":     "t.csv:2: this looks like a row of totals",
 		"time_s,length_mi\n1,\n":               "t.csv:2: length_mi is empty",
 		"time_s,length_mi\n1,\"1,500\"\n":      "could have thousands or decimals",
