@@ -11,6 +11,7 @@ import (
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/framework/sim"
 	"github.com/virga-sim/virga/schedulers"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 // A rig is one host of four cores that draws 1 W for each busy one, and a log of what ended.
@@ -160,7 +161,7 @@ func (f placeFunc) Place(pod entities.PodView, fits entities.Candidates) (entiti
 
 // The twin looks at every host.
 func TestCandidatesAgreeWithScanningAllHosts(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var engine sim.Engine
 		var datacenter *entities.Datacenter
 		size := func(most int) entities.Size {
@@ -214,7 +215,7 @@ type chooseFunc func(entities.OpenPods) int
 func (f chooseFunc) Choose(pods entities.OpenPods) int { return f(pods) }
 
 func TestOpenPodsAgreeWithScanningAllPods(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		const each = 2
 		r, random, taken := newRig(schedulers.TimeShared{}), sim.Stream(1, ""), map[string]int{}
 		slots := entities.NewSlots(r.group, each, chooseFunc(func(pods entities.OpenPods) int {

@@ -2,6 +2,7 @@ package properties
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -81,7 +82,9 @@ func parseLine(line string) (entry, error) {
 	}
 	key := parsed.Keys()[0]
 	found := newEntry(key, parsed.GetString(key, ""))
-	found.text = quotedValue.ReplaceAllString(found.text, "$1$2$3")
+	if last, _ := utf8.DecodeLastRuneInString(line); strings.ContainsRune(`"'”`, last) { // and is not an escape
+		found.text = quotedValue.ReplaceAllString(found.text, "$1$2$3")
+	}
 	found.loneBackslash = strings.Contains(meantEscape.ReplaceAllString(line, ""), `\`)
 	return found, nil
 }
@@ -94,7 +97,8 @@ func newEntry(key, text string) entry {
 func escapeValue(text string) string {
 	text = strings.NewReplacer(`\`, `\\`, "#", `\#`, "\n", `\u000a`, "\r", `\u000d`, "\u00a0", `\u00a0`).Replace(text)
 	if quotedValue.MatchString(text) {
-		return "“" + text + "”"
+		last, size := utf8.DecodeLastRuneInString(text)
+		return fmt.Sprintf(`%s\u%04x`, text[:len(text)-size], last)
 	}
 	return text
 }

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 type box struct {
@@ -168,7 +169,7 @@ func TestDistributionsHaveTheirStatedMoments(t *testing.T) {
 
 func TestSavedSettingsReadBackFromAnotherFolder(t *testing.T) {
 	write(t, "in/s", "box.a.file = my data\nbox.a.work = empirical(e)", "in/my data", "", "in/e", "1s", "out/deep/s", "")
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		label := rapid.StringMatching(`[a-c"'“”]([a-c #\\"'=:${}\n]*[a-c"'”\\])?`).Draw(t, "label")
 		settings, _ := resolve("in/s", "box.a.label="+label)
 		var saved strings.Builder

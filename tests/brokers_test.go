@@ -13,6 +13,7 @@ import (
 	"github.com/virga-sim/virga/brokers"
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 func TestBatchBrokersOnASlowAndAFastPod(t *testing.T) {
@@ -67,7 +68,7 @@ func (name textbook) Assign(batch *brokers.Batch, pods brokers.Pods) {
 }
 
 func TestIndexedBrokersAgreeWithTheTextbook(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		name := rapid.SampledFrom([]string{"least-loaded", "earliest-finish", "min-min", "max-min"}).Draw(r, "broker")
 		random, rows := rand.New(rand.NewPCG(rapid.Uint64().Draw(r, "seed"), 0)), ""
 		for range 80 {

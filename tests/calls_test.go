@@ -12,6 +12,7 @@ import (
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/extensions/irbs"
 	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 // A call to front takes 5.5 s: 1 of CPU, 1.5 until its two calls have crossed the link, and then
@@ -83,7 +84,7 @@ func TestDeferredCallsFollowPodsThatComeAndGo(t *testing.T) {
 }
 
 func TestEveryRequestGetsOneReplyWhateverHappens(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		var sent, replied, cancelled, heardCancelled int
 		o := simulate(r, settings(unloaded, "pod.p.count = 2; service.back.queue = 2; service.front.concurrency = 2"), script(func(w *scenario.World) {
 			c, system, pods := caller{World: w}, scenario.Need[*irbs.System](w), scenario.Need[*entities.Cloud](w).PodGroup("p")

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 const onePod = "host.h.cores = 8; host.h.mips = 10000; pod.p.mips = 1000"
@@ -139,7 +141,7 @@ func TestPodsSpillToTheNextDatacenter(t *testing.T) {
 // The twin steps through whole seconds, and scans its whole queue at each.
 func TestQueuesAgreeWithTickingEverySecond(t *testing.T) {
 	type job struct{ submit, length, cores, finish int }
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		scheduler := rapid.SampledFrom([]string{"fifo", "space-shared"}).Draw(r, "scheduler")
 		all, rows := make([]*job, rapid.IntRange(1, 60).Draw(r, "jobs")), ""
 		for i := range all {

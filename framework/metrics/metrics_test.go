@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 func TestSeriesMergeWithoutLosingAnything(t *testing.T) {
@@ -34,7 +35,7 @@ func TestSeriesMergeWithoutLosingAnything(t *testing.T) {
 }
 
 func TestPercentilesAgreeWithSorting(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		set := metrics.NewSet(func() time.Duration { return 0 })
 		sketch := set.NewSketch()
 		sketch.Add(time.Hour) // before the window

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 // The twin is a plain list of what is pending, searched in full at every step.
@@ -19,7 +20,7 @@ func TestTimersFireByTimeThenPhaseThenArming(t *testing.T) {
 		id, sequence int
 		at           time.Duration
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var (
 			engine   sim.Engine
 			twin     []pending

@@ -10,6 +10,7 @@ import (
 
 	"github.com/virga-sim/virga/entities/internal/share"
 	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/tests/seeded"
 )
 
 type job struct {
@@ -19,7 +20,7 @@ type job struct {
 
 // The twin takes the work done off every job, whenever anything happens.
 func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var (
 			engine                   sim.Engine
 			fast                     share.Share[*job]
