@@ -124,6 +124,10 @@ func (w *Workload) summarize(r *scenario.Result) {
 	if left := of("unfinished"); left > 0 {
 		r.Alert("%s of %s in workload.%s had not finished when the run ended.", prose.Number(left), submitted, w.name)
 	}
+	if counted := of("throughput_rps") * (r.Window.To - r.Window.From).Seconds(); counted < 0.5*of("finished") {
+		r.Alert("The means of workload.%s cover only the %s that finished in the window; measure.from and measure.to move it.",
+			w.name, prose.Count(int(math.Round(counted)), "cloudlet"))
+	}
 	if generated, is := w.source.(*generator); w.next.At != sim.Never && (!is || generated.Count != math.MaxInt) {
 		r.Alert("The run ended before all of workload.%s had come.", w.name)
 	}

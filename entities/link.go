@@ -40,7 +40,8 @@ type Channel struct {
 	latency   time.Duration
 	lane      *sim.Lane
 	busy      metrics.Gauge
-	carried   int
+	// All that it has been given to send.
+	messages, bitsGiven float64
 	// The totals when the bandwidth last changed.
 	bitsThen, busyThen float64
 }
@@ -68,8 +69,8 @@ func (c *Channel) Bandwidth() float64 { return c.bandwidth }
 // Latency returns how long the last bit of a message travels.
 func (c *Channel) Latency() time.Duration { return c.latency }
 
-// Carried returns how many messages the channel has sent.
-func (c *Channel) Carried() int { return c.carried }
+// Carried returns how many messages of the mean size the channel has sent, parts of them included.
+func (c *Channel) Carried() float64 { return c.messages * c.Bits() / max(1, c.bitsGiven) }
 
 // IsInstant reports whether a message of this size would take no time, so that a sender may skip it.
 func (c *Channel) IsInstant(bytes float64) bool { return c.latency == 0 && c.skipsWire(bytes) }
@@ -86,6 +87,7 @@ func (c *Channel) Send(t *Transfer, bytes float64) {
 		c.lane.Start(&t.flight)
 		return
 	}
+	c.messages, c.bitsGiven = c.messages+1, c.bitsGiven+8*bytes
 	t.channel, t.ticket = c, c.share.Add(t, 8*bytes, 1)
 	if c.share.Len() == 1 {
 		c.busy.Set(c.engine.Now(), 1)
@@ -94,7 +96,6 @@ func (c *Channel) Send(t *Transfer, bytes float64) {
 
 func (c *Channel) finishNext() {
 	t := c.share.Next()
-	c.carried++
 	c.remove(t)
 	if c.latency == 0 {
 		t.Done()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/virga-sim/virga/entities/internal/share"
+	"github.com/virga-sim/virga/framework/metrics"
 	"github.com/virga-sim/virga/framework/sim"
 )
 
@@ -46,7 +47,8 @@ type Pod struct {
 	holds       int           // slots taken, which keep a leaving pod alive
 	state       PodState
 	size        Size
-	widest      float64 // the most cores that it has had
+	capacity    metrics.Gauge // cores
+	widest      float64       // the most cores that it has had
 	member      int
 }
 
@@ -83,6 +85,9 @@ func (p *Pod) BusyTime() time.Duration {
 func (p *Pod) BusyCoreSeconds() float64 {
 	return (p.coreTime + p.busy*float64(p.engine.Now()-p.busySince)) / 1e9
 }
+
+// CoreSeconds returns the CPU time that the pod could have given so far.
+func (p *Pod) CoreSeconds() float64 { return p.capacity.Area(p.engine.Now()) }
 
 // Resize changes the cores of a pod on a host. With none, its cloudlets wait and keep their progress.
 func (p *Pod) Resize(cores float64) error {
@@ -149,6 +154,7 @@ func (p *Pod) stopIfDrained() {
 
 func (p *Pod) setCapacity(cores, mips float64) {
 	p.setBusy(0) // settles the accounts at the old speed
+	p.capacity.Set(p.engine.Now(), cores)
 	p.group.cores.Add(p.engine.Now(), cores-p.cores)
 	p.cores, p.mips = cores, mips
 	p.share.Set(cores, mips*instructionsPerMI/1e9, p.group.contention)

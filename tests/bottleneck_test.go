@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/framework/scenario"
 	"github.com/virga-sim/virga/properties"
 )
 
@@ -91,7 +93,48 @@ func TestAPassingPeakCountsAndNoiseDoesNot(t *testing.T) {
 
 func TestAWeakPodIsFoundBehindAGoodAverage(t *testing.T) {
 	quickly(t, settings(oneServer, "duration = 5m; pod.p.count = 2; pod.p.cores = 1, 4; load.l.rate = 220/s")).
-		blames("cpu", "service.s").says("p-0, the weakest pod")
+		blames("cpu", "service.s").says("p-0, one pod")
+	quickly(t, settings(oneServer, "duration = 5m; pod.p.count = 4; load.l.rate = 200/s; workload.w.pods = p-2; workload.w.count = 1; workload.w.length = 1e6")).
+		blames("cpu", "service.s").says("p-2, one pod")
+	quickly(t, settings(oneServer, "duration = 5m; pod.p.count = 2; pod.p.cores = 1, 4; load.l.rate = 220/s; service.s.concurrency = 8")).blames("none", "")
+}
+
+func TestUnderOverloadTheTightestResourceIsNamed(t *testing.T) {
+	const chain = `duration = 5m; load.l.rate = 120/s; load.l.chain = s, t, u; pod.q.cores = 1; pod.r.cores = 1
+		service.t.pods = q; service.t.cpu = 50ms; service.u.pods = r; service.u.cpu = 1ms; service.s.cpu = 10ms`
+	quickly(t, settings(oneServer, chain)).blames("cpu", "service.t").says("service.s, now 100% used, at about 90 requests/s")
+	quickly(t, settings(oneServer, chain, "service.s.cpu = 0")).blames("cpu", "service.t").says("used, at about 900 requests/s")
+}
+
+func TestSlotsAreNoSymptomOfWhatDoesNotHoldThemUp(t *testing.T) {
+	const shop = `duration = 5m; load.l.rate = 92/s; load.l.chain = auth, s; service.auth.delay = 1ms
+		load.m.users = 200; service.web.concurrency = 10; service.web.delay = 2s`
+	for _, chain := range []string{"web, auth", "web, s"} {
+		quickly(t, settings(oneServer, shop, "service.s.cpu = 9.5ms; load.m.chain = "+chain)).blames("concurrency", "service.web")
+	}
+}
+
+func TestSlotsThatRejectMuchAreSaturated(t *testing.T) {
+	quickly(t, settings("duration = 5m; load.l.rate = 130/s; load.l.chain = s; service.s.delay = 100ms; service.s.concurrency = 10; service.s.queue = 0")).
+		blames("concurrency", "service.s")
+}
+
+func TestBriefOverloadsThatTheLoadExplainsCount(t *testing.T) {
+	const plain = "duration =; measure.from =; load.l.rate ="
+	quickly(t, settings(oneServer, plain, "load.l.stages = 120/s over 60s")).blames("cpu", "service.s")
+	quickly(t, settings(oneServer, plain, "load.l.think = 1s; load.l.trace = "+file(t, "t.csv", "time_s,users\n0,10\n300,500\n312,10\n600,0"))).blames("cpu", "service.s")
+	for seed := range 30 {
+		v := quickly(t, settings(oneServer, plain, fmt.Sprint("load.l.stages = 70/s for 100s, 150/s for 100s; seed = ", seed))).verdict()
+		if *v.RateRPS != 150 {
+			t.Errorf("seed %d: since %v s, at %v/s", seed, *v.SinceS, *v.RateRPS)
+		}
+	}
+}
+
+func TestAPodWithoutCoresIsTheBottleneck(t *testing.T) {
+	quickly(t, settings(oneServer, "duration = 200s; measure.from ="), script(func(w *scenario.World) {
+		w.Engine.Schedule(20e9, func() { w.Engine.Fail(scenario.Need[*entities.Cloud](w).Pod("p").Resize(0)) })
+	})).blames("cpu", "service.s")
 }
 
 func TestQuietYearsTakeNoTime(t *testing.T) {

@@ -80,7 +80,12 @@ func TestDeferredCallsFollowPodsThatComeAndGo(t *testing.T) {
 		c.call(0)
 		c.call(0)
 		c.at(8, pods.Pods()[0].Stop)
-	}, "8s 8s service.front had no running pod", "8s 8s a pod of service.front stopped or could not run the work")
+	}, "8s 8s service.front had no running pod", "8s 8s a pod of service.front was stopped")
+	calls(t, plain+"; service.front.cpu = 1s; service.front.delay = 10s", func(c *caller, pods *entities.PodGroup) {
+		c.call(0)
+		c.call(0)
+		c.at(3, func() { pods.Pods()[0].Stop(); pods.Add(entities.Size{Cores: 1}) })
+	}, "3s 3s a pod of service.front was stopped", "14s 14s <nil>")
 }
 
 func TestEveryRequestGetsOneReplyWhateverHappens(t *testing.T) {

@@ -51,7 +51,9 @@ func TestTheWindowIsThePlateauUnlessItIsSet(t *testing.T) {
 		"duration = 5s":      {0, 5},
 		"measure.from = 15s": {15, 30},
 		"measure.to = 5s":    {0, 5},
-		"load.m.chain = s; load.m.stages = 1 for 12s, 9 for 8s": {12, 20},
+		"load.m.chain = s; load.m.stages = 1 for 12s, 9 for 11s":                                           {12, 23},
+		"load.m.chain = s; load.m.stages = 1 for 12s, 9 for 1s":                                            {0, 34},
+		"load.m.chain = s; load.m.trace = " + file(t, "t.csv", "time_s,users\n1700000000,1\n1700000020,2"): {0, 40},
 	} {
 		if got := quickly(t, settings(secondLong, ramped, more)).Window; got.From != want[0]*time.Second || got.To != want[1]*time.Second {
 			t.Errorf("%s: got %v, want %d", more, got, want)

@@ -95,6 +95,9 @@ func (c *call) compute() {
 		c.wait()
 		return
 	}
+	tally := &c.hop.endpoint.service.cpu
+	tally.started++
+	tally.work += cpu
 	c.stage, c.cloudlet.Length, c.cloudlet.Meter = computing, cpu/nanosecondsPerMI, &c.seat.Meter
 	c.seat.Pod.Submit(&c.cloudlet)
 }
@@ -105,6 +108,7 @@ func (c *call) afterCPU(cloudlet *entities.Cloudlet) {
 	case cloudlet.Status().Failed():
 		c.fail(podLost)
 	default:
+		c.hop.endpoint.service.cpu.finished++
 		c.wait()
 	}
 }
@@ -123,14 +127,7 @@ func (c *call) afterDelay() {
 
 // callOn makes the remaining calls, a step at a time. A failed step is the last.
 func (c *call) callOn() {
-	for c.failure == nil {
-		if c.seat != nil && c.seat.Pod.State() == entities.PodGone {
-			c.fail(podLost)
-			return
-		}
-		if int(c.step) == len(c.hop.steps) {
-			break
-		}
+	for c.failure == nil && int(c.step) < len(c.hop.steps) {
 		hops := c.hop.steps[c.step]
 		c.step++
 		c.sending = true

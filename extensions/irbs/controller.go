@@ -11,8 +11,10 @@ func (b *builder) addLoad(set loadSettings) {
 	b.system.loads = append(b.system.loads, l)
 	b.route(l, set)
 	loadMetrics().Measure(b.Metrics, l.name, l)
-	if from, to := l.profile.plateau(b.Duration()); from < to && !set.Has("trace") {
-		b.DeclarePlateau(from, to)
+	if set.Has("trace") {
+		b.DeclarePlateau(0, 0) // its highest row is no steady state
+	} else if l.profile.mean(0, b.Duration()) > 0 {
+		b.DeclarePlateau(l.profile.plateau(b.Duration()))
 	}
 	b.TrackProgress(func() float64 { return float64(b.Engine.Now()+1) / (float64(l.profile.end()) + 1) })
 	if l.profile.open {
@@ -23,7 +25,7 @@ func (b *builder) addLoad(set loadSettings) {
 		b.OnStart.Observe(func(*scenario.World) { loop.start() })
 		return
 	}
-	if b.Settings.Sound() && set.Think.Mean()+l.unloaded(func(*service, float64) {}) < 1 {
+	if b.Settings.Sound() && set.Think.Mean()+l.unloaded(func(*hop, float64, float64) {}) < 1 {
 		set.Refuse("users", "the requests take no time and the users do not think, so the clock would never advance; add cpu, delay or think")
 	}
 	userMetrics().Measure(b.Metrics, l.name, l)

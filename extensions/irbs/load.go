@@ -44,15 +44,3 @@ func (l *load) replied(c *call) {
 }
 
 func (l *load) inFlight() float64 { return l.sent - l.succeeded - l.failed }
-
-// unloaded is [hop.unloaded] for a request on average.
-func (l *load) unloaded(visit func(s *service, held float64)) (nanoseconds float64) {
-	below := 0.0
-	for i, route := range l.routes {
-		if share := l.bounds[i] - below; share > 0 {
-			nanoseconds += share * route.unloaded(func(s *service, held float64) { visit(s, share*held) })
-		}
-		below = l.bounds[i]
-	}
-	return nanoseconds
-}

@@ -66,7 +66,7 @@ func (b *builder) addService(set serviceSettings) {
 	s.failures = [...]failure{
 		rejected: {reason: "service." + s.name + " had no free slot and no place in its queue"},
 		noPod:    {reason: "service." + s.name + " had no running pod"},
-		podLost:  {reason: "a pod of service." + s.name + " stopped or could not run the work"},
+		podLost:  {reason: "a pod of service." + s.name + " was stopped"},
 	}
 	b.system.services = append(b.system.services, s)
 	if group := b.cloud.PodGroup(set.Pods); group != nil {
@@ -111,6 +111,9 @@ func (b *builder) addEndpoint(s *service, set *properties.Section, needs demands
 	b.calls[e], b.section[e] = needs.Calls, set
 	if needs.CPU.Mean() > 0 && !b.section[s.endpoints[0]].Has("pods") {
 		set.Refuse("cpu", "CPU time needs pods to run on; set service.%s.pods, or use delay instead", s.name)
+	}
+	if e.computes() && s.group != nil && slices.ContainsFunc(s.group.Pods(), func(pod *entities.Pod) bool { return pod.Widest() < 1 }) {
+		set.Refuse("cpu", "a call needs a whole core under the scheduler of pod.%s; give each pod one, or let them be time-shared", s.group.Name())
 	}
 	return e
 }

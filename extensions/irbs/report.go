@@ -2,7 +2,6 @@ package irbs
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
@@ -11,19 +10,15 @@ import (
 
 func reportOn(w *scenario.World, s *System, limits thresholds) {
 	var resources []*resource
-	w.OnStart.Observe(func(*scenario.World) {
-		if resources = s.resources(w, limits); len(resources) > 0 {
-			watchAll(w, resources)
-		}
-	})
+	w.OnStart.Observe(func(*scenario.World) { resources = s.watch(w, limits) })
 	w.OnEnd.Observe(func(r *scenario.Result) {
 		if err := s.audit(); err != nil {
 			w.Engine.Fail(err)
 		}
-		verdict, cause := s.judge(resources, r)
+		verdict := s.judge(resources, r)
 		r.Sections["bottleneck"] = verdict
 		if len(resources) > 0 {
-			r.Findings = append(r.Findings, s.explain(verdict, cause, r)...)
+			r.Findings = append(r.Findings, s.explain(verdict, r)...)
 		}
 		s.alert(r, w.Duration() == sim.Never)
 		s.tabulate(r)
@@ -52,68 +47,6 @@ func (s *System) audit() error {
 	return nil
 }
 
-// explain puts the verdict into plain words.
-func (s *System) explain(verdict Verdict, cause *resource, r *scenario.Result) (sentences []string) {
-	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
-	throughput, lead := 0.0, "Next would be"
-	for _, l := range s.loads {
-		throughput += r.Of("load." + l.name)("throughput_rps")
-	}
-	switch {
-	case cause != nil:
-		say("The bottleneck is %s, %s used.", cause, prose.Unit(*verdict.UsedPct, "%"))
-		if cause.inWindow && throughput > 0 {
-			say("It saturates %s; throughput is %s requests/s.", onset(verdict, cause), prose.Number(throughput))
-		} else {
-			say("It saturates %s, until %s.", onset(verdict, cause), prose.Time(cause.to))
-		}
-	case s.engine.Now().Seconds() < windowSeconds:
-		say("The run is too short to name a bottleneck: that takes %d s.", windowSeconds)
-		lead = "Busiest is"
-	default:
-		say("Nothing saturates.")
-		lead = "First would be"
-	}
-	if len(verdict.Symptoms) > 0 {
-		var names []string
-		for _, symptom := range verdict.Symptoms {
-			names = append(names, symptom.Where)
-		}
-		say("The slots of %s are full too, but only as a symptom.", prose.List(names))
-	}
-	if len(verdict.Next) == 0 {
-		return sentences
-	}
-	next := verdict.Next[0]
-	reach := "which is past its threshold already"
-	if next.Headroom > 1 && throughput > 0 && (cause == nil || cause.inWindow) {
-		reach = "at about " + prose.Rough(throughput*next.Headroom) + " requests/s"
-	} else if next.Headroom > 1 {
-		reach = "at " + prose.Number(next.Headroom) + " times the traffic"
-	}
-	say("%s %s, now %s used, %s.", lead, next.resource, prose.Unit(next.UsedPct, "%"), reach)
-	return sentences
-}
-
-// onset says at what load and time a saturation began.
-func onset(verdict Verdict, cause *resource) string {
-	var levels []string
-	if verdict.Users != nil && *verdict.Users > 0 {
-		levels = append(levels, prose.Count(int(*verdict.Users), "user"))
-	}
-	if verdict.RateRPS != nil && *verdict.RateRPS > 0 {
-		levels = append(levels, prose.Number(*verdict.RateRPS)+" arrivals/s")
-	}
-	when := prose.Time(cause.from) + " into the run"
-	if cause.from == 0 {
-		when = "from the start"
-	}
-	if len(levels) == 0 {
-		return when
-	}
-	return "at " + strings.Join(levels, " and ") + ", " + when
-}
-
 func (s *System) alert(r *scenario.Result, ranToRest bool) {
 	for _, service := range s.services {
 		for _, failure := range service.failures {
@@ -125,6 +58,8 @@ func (s *System) alert(r *scenario.Result, ranToRest bool) {
 	for _, l := range s.loads {
 		if ranToRest && l.inFlight() > 0 {
 			r.Alert("%s of load.%s never got a reply: they wait for slots or capacity that nothing will free.", prose.Count(int(l.inFlight()), "request"), l.name)
+		} else if of := r.Of("load." + l.name); l.inFlight() > 0 && of("throughput_rps") == 0 && !(of("error_pct") > 0) {
+			r.Alert("No request of load.%s got a reply in the window: they are very slow, or wait for one another's slots.", l.name)
 		}
 	}
 	for _, link := range s.links {

@@ -103,9 +103,13 @@ func (c *call) halt() {
 	c.eachChild((*call).halt)
 }
 
-func (c *call) discard() {
+func (c *call) discardChildren() {
 	c.eachChild((*call).discard)
 	c.children = callList{}
+}
+
+func (c *call) discard() {
+	c.discardChildren()
 	if c.hop.endpoint.failed++; c.holdsSlot {
 		c.hop.endpoint.service.freeSlot(c)
 	}

@@ -4,101 +4,186 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
 )
 
-// A resource is something that can run out: the CPU of a pod group, one direction of a link, or the
-// slots of a service.
+// maxWatchedPods is the largest group whose single pods are read each second. Those of a larger one
+// are judged on the measuring window alone.
+const maxWatchedPods = 64
+
+// A resource is something that can run out: the CPU of a pod group or of one pod, one direction of
+// a link, or the slots of a service.
 type resource struct {
 	watcher
 	kind     string
 	services []*service        // who uses the CPU, or owns the slots
-	pod      *entities.Pod     // set if only this pod's CPU is meant
-	link     *link             // for bandwidth, with
+	pod      *entities.Pod     // if only this pod's CPU is meant,
+	whole    *resource         // that of its group
+	link     *link             // for bandwidth,
 	channel  *entities.Channel // its direction
+	visits   []visits
 
 	saturation
 	saturated bool
 }
 
-func (s *System) resources(w *scenario.World, limits thresholds) (all []*resource) {
-	// Only slots can be full without anyone waiting, so for the others the clock stands in.
-	always := func(used, capacity, jobs float64) usage {
-		now := s.engine.Now()
-		return usage{now, used, capacity, jobs, now.Seconds()}
-	}
-	add := func(r *resource, threshold float64, read func() usage) {
-		r.watcher = watcher{
-			read: read, threshold: threshold,
-			utilization: w.Metrics.Track(func() float64 { return read().used }, func() float64 { return read().capacity }),
-			turnedAway:  w.Metrics.Track(func() float64 { return read().turnedAway }, func() float64 { return s.engine.Now().Seconds() }),
+// visits is how many jobs one request of a load brings to a resource, on average.
+type visits struct {
+	load *load
+	jobs float64
+}
+
+// watch lists the resources, and has them read as the run goes on.
+func (s *System) watch(w *scenario.World, limits thresholds) []*resource {
+	all := slices.Concat(s.processors(limits.CPU), s.channels(limits.Bandwidth), s.slotLimits(limits.Concurrency))
+	s.countVisits(all)
+	var watched []*resource
+	for _, r := range all {
+		own := r.read
+		r.read = func() usage {
+			u := own()
+			if u.at = s.engine.Now(); r.kind != Concurrency {
+				u.waited = u.at.Seconds() // only slots can be full without holding anyone up
+			}
+			for _, v := range r.visits {
+				u.offered += v.load.sent * v.jobs
+			}
+			return u
 		}
-		all = append(all, r)
-	}
-	for _, users := range s.servicesByGroup() {
-		group := users[0].group
-		add(&resource{kind: CPU, services: users}, limits.CPU, func() usage {
-			return always(group.BusyCoreSeconds(), group.CoreSeconds(), served(users))
-		})
-		// A balancer that gives all pods the same work saturates a weak one long before the group.
-		if pod := weakest(group); pod != nil && slices.ContainsFunc(users, func(s *service) bool { return s.blind }) {
-			cores := pod.Cores()
-			add(&resource{kind: CPU, services: users, pod: pod}, limits.CPU, func() usage {
-				return always(pod.BusyCoreSeconds(), cores*s.engine.Now().Seconds(), served(users)/float64(len(group.Pods())))
-			})
+		w.Metrics.AtEdges(func() { r.measured.first = r.read() }, func() { r.measured.last = r.read() })
+		if r.pod == nil || len(r.pod.Group().Pods()) <= maxWatchedPods {
+			watched = append(watched, r)
 		}
 	}
+	if len(watched) > 0 {
+		watchAll(w, watched)
+	}
+	return all
+}
+
+func (s *System) processors(threshold float64) (all []*resource) {
+	byGroup := map[*entities.PodGroup]*resource{}
+	for _, service := range s.services {
+		if !slices.ContainsFunc(service.endpoints, (*Endpoint).computes) {
+			continue
+		}
+		group, r := service.group, byGroup[service.group]
+		if r == nil {
+			r = &resource{kind: CPU, watcher: watcher{threshold: threshold}}
+			r.read = r.readGroup
+			byGroup[group], all = r, append(all, r)
+		}
+		r.services = append(r.services, service)
+	}
+	for _, whole := range all {
+		all = append(all, whole.singlePods()...)
+	}
+	return all
+}
+
+func (r *resource) readGroup() usage {
+	first := r.services[0]
+	u, all := usage{used: first.group.BusyCoreSeconds(), capacity: first.group.CoreSeconds()}, cpuTally{}
+	for _, s := range r.services {
+		all = cpuTally{all.started + s.cpu.started, all.finished + s.cpu.finished, all.work + s.cpu.work}
+		u.occupied = u.occupied || s.processing.Level() > 0
+	}
+	// Under overload most of the CPU goes into jobs that have not finished, so count their parts too.
+	u.jobs = max(all.finished, all.started*min(1, 1e9*u.used/max(1, all.work*first.slowness())))
+	return u
+}
+
+// singlePods matter where a pod keeps getting its share of the work however far behind it is.
+func (r *resource) singlePods() (all []*resource) {
+	pods := r.services[0].group.Pods()
+	if len(pods) < 2 || !slices.ContainsFunc(r.services, func(s *service) bool { return s.blind && !s.hasSlotLimit() }) {
+		return nil
+	}
+	for _, pod := range pods {
+		all = append(all, &resource{kind: CPU, services: r.services, pod: pod, whole: r, watcher: watcher{threshold: r.threshold, read: func() usage {
+			return usage{used: pod.BusyCoreSeconds(), capacity: pod.CoreSeconds(), occupied: pod.Cloudlets() > 0}
+		}}})
+	}
+	return all
+}
+
+func (s *System) channels(threshold float64) (all []*resource) {
 	for _, link := range s.links {
 		for _, channel := range []*entities.Channel{&link.Inbound, &link.Outbound} {
-			add(&resource{kind: Bandwidth, link: link, channel: channel}, limits.Bandwidth, func() usage {
-				return always(channel.BusySeconds(), s.engine.Now().Seconds(), float64(channel.Carried()))
-			})
-		}
-	}
-	for _, owner := range s.services {
-		if self := []*service{owner}; owner.hasSlotLimit() {
-			add(&resource{kind: Concurrency, services: self}, limits.Concurrency, func() usage {
-				now := s.engine.Now()
-				return usage{now, owner.slotSeconds(), owner.capacity.Area(now), served(self), owner.deferredSeconds() + float64(owner.failures[rejected].count)}
-			})
+			all = append(all, &resource{kind: Bandwidth, link: link, channel: channel, watcher: watcher{threshold: threshold, read: func() usage {
+				return usage{used: channel.BusySeconds(), capacity: s.engine.Now().Seconds(), jobs: channel.Carried()}
+			}}})
 		}
 	}
 	return all
 }
 
-// servicesByGroup lists, for each pod group, the services that compute on it.
-func (s *System) servicesByGroup() (lists [][]*service) {
-	listOf := map[*entities.PodGroup]int{}
-	for _, service := range s.services {
-		if !slices.ContainsFunc(service.endpoints, func(e *Endpoint) bool { return e.cpu.Mean() > 0 }) {
-			continue
+func (s *System) slotLimits(threshold float64) (all []*resource) {
+	for _, owner := range s.services {
+		if owner.hasSlotLimit() {
+			all = append(all, &resource{kind: Concurrency, services: []*service{owner}, watcher: watcher{threshold: threshold, read: func() usage {
+				return usage{
+					used: owner.slotSeconds(), capacity: owner.capacity.Area(s.engine.Now()), jobs: owner.admitted,
+					waited: owner.deferredSeconds(), rejected: float64(owner.failures[rejected].count),
+				}
+			}}})
 		}
-		if _, listed := listOf[service.group]; !listed {
-			listOf[service.group], lists = len(lists), append(lists, nil)
-		}
-		lists[listOf[service.group]] = append(lists[listOf[service.group]], service)
 	}
-	return lists
+	return all
 }
 
-func served(services []*service) (calls float64) {
-	for _, s := range services {
-		calls += s.total().succeeded
+// key identifies the resource among those that [hop.uses] lists.
+func (r *resource) key() any {
+	switch r.kind {
+	case Bandwidth:
+		return r.channel
+	case CPU:
+		return r.services[0].group
 	}
-	return calls
+	return r.services[0]
 }
 
-// weakest returns the running pod with the least capacity, or nil if they all have the same.
-func weakest(group *entities.PodGroup) *entities.Pod {
-	pods := slices.DeleteFunc(slices.Clone(group.Pods()), func(p *entities.Pod) bool { return p.State() != entities.PodRunning })
-	byCapacity := func(a, b *entities.Pod) int { return cmp.Compare(a.Cores()*a.MIPS(), b.Cores()*b.MIPS()) }
-	if len(pods) == 0 || byCapacity(slices.MinFunc(pods, byCapacity), slices.MaxFunc(pods, byCapacity)) == 0 {
-		return nil
+func (s *System) countVisits(resources []*resource) {
+	byKey := map[any]*resource{}
+	for _, r := range resources {
+		if r.pod == nil {
+			byKey[r.key()] = r
+		}
 	}
-	return slices.MinFunc(pods, byCapacity)
+	for _, l := range s.loads {
+		l.unloaded(func(h *hop, share, _ float64) {
+			for _, key := range h.uses() {
+				r := byKey[key]
+				if r == nil {
+					continue
+				}
+				if len(r.visits) == 0 || r.visits[len(r.visits)-1].load != l {
+					r.visits = append(r.visits, visits{load: l})
+				}
+				r.visits[len(r.visits)-1].jobs += share
+			}
+		})
+	}
+}
+
+// swing returns how many times their mean over the run the resource's loads were over a span.
+func (r *resource) swing(from, to time.Duration) float64 {
+	var weighted, total float64
+	for _, v := range cmp.Or(r.whole, r).visits {
+		if weight, p := v.load.sent*v.jobs, &v.load.profile; weight > 0 {
+			weighted, total = weighted+weight*p.mean(from, to)/p.mean(0, v.load.system.engine.Now()), total+weight
+		}
+	}
+	return weighted / total
+}
+
+// isBlurred reports whether this is a single pod that is hardly busier than its group.
+func (r *resource) isBlurred() bool {
+	return r.pod != nil && r.measured.utilization() < r.whole.measured.utilization()+0.1
 }
 
 // place says where the resource is. Shared CPU is laid to the service that uses the most.
@@ -124,34 +209,10 @@ func (r *resource) String() string {
 	case r.link != nil:
 		return fmt.Sprintf("the %s bandwidth of %s (%s)", place.Direction, place.Where, prose.Unit(r.channel.Bandwidth()/1e6, " Mbps"))
 	case r.pod != nil:
-		return fmt.Sprintf("the CPU of %s, the weakest pod of %s", place.Pod, place.Where)
+		return fmt.Sprintf("the CPU of %s, one pod of %s", place.Pod, place.Where)
 	case r.kind == CPU:
 		return "the CPU of " + place.Where
 	default:
 		return fmt.Sprintf("the concurrency limit of %s (%s)", place.Where, prose.Count(int(r.services[0].capacity.Level()), "slot"))
 	}
-}
-
-// holdsUp reports whether calls use this resource while they hold a slot of one of the services.
-func (r *resource) holdsUp(services map[*service]bool) bool {
-	if r.link == nil {
-		return slices.ContainsFunc(r.services, func(s *service) bool { return services[s] })
-	}
-	for s := range services { // any order gives the same answer
-		if slices.Contains(s.links, r.channel) {
-			return true
-		}
-	}
-	return false
-}
-
-// reach returns the service and all that it calls, directly or not.
-func (s *service) reach(found map[*service]bool) map[*service]bool {
-	if !found[s] {
-		found[s] = true
-		for _, callee := range s.callees {
-			callee.reach(found)
-		}
-	}
-	return found
 }

@@ -62,14 +62,10 @@ func (p *planner) plan(e *Endpoint) {
 func (p *planner) hop(from *service, key string, to *Endpoint) *hop {
 	h := &hop{endpoint: to, steps: to.steps}
 	if from != nil {
-		key, from.callees = "service."+from.name, append(from.callees, to.service)
+		key = "service." + from.name
 	}
 	if link := p.system.between[[2]string{key, "service." + to.service.name}]; link != nil {
 		h.link, link.used = link.Link, true
-		to.service.links = append(to.service.links, &link.Outbound)
-		if from != nil {
-			from.links = append(from.links, &link.Inbound)
-		}
 	}
 	return h
 }
@@ -96,39 +92,4 @@ func (p *planner) chain(load *properties.Section, names []string) *hop {
 		last.steps, last = append(slices.Clip(last.steps), []*hop{next}), next
 	}
 	return first
-}
-
-// unloaded estimates the nanoseconds that a call takes when nothing else is going on, and tells
-// visit for how many of them it and each call below it hold a slot.
-func (h *hop) unloaded(visit func(s *service, held float64)) float64 {
-	e := h.endpoint
-	held, before := e.cpu.Mean()*e.service.slowness()+e.delay.Mean(), 0.0
-	for _, step := range h.steps {
-		slowest := 0.0
-		for _, callee := range step {
-			slowest = max(slowest, callee.unloaded(visit))
-		}
-		held += slowest
-	}
-	if h.link != nil {
-		before, held = crossing(&h.link.Inbound, e.request.Mean()), held+crossing(&h.link.Outbound, e.response.Mean())
-	}
-	visit(e.service, held)
-	return before + held
-}
-
-func crossing(channel *entities.Channel, bytes float64) float64 {
-	return float64(channel.Latency()) + 8e9*bytes/max(channel.Bandwidth(), 1e-9)
-}
-
-// slowness is how many times longer than on a 1000-MIPS core a call computes on the service's first pod.
-func (s *service) slowness() float64 {
-	if s.group == nil || len(s.group.Pods()) == 0 {
-		return 1
-	}
-	pod := s.group.Pods()[0]
-	if speed := pod.MIPS() * min(1, pod.Cores()); speed > 0 {
-		return 1000 / speed
-	}
-	return 1
 }

@@ -25,10 +25,13 @@ type service struct {
 	draining   bool
 	podsChange sim.Timer
 	endpoints  []*Endpoint
-	callees    []*service
-	links      []*entities.Channel // that its calls cross while they hold a slot
+	admitted   float64 // calls so far
+	cpu        cpuTally
 	failures   [3]failure
 }
+
+// A cpuTally counts the cloudlets of a service, and the nanoseconds at 1000 MIPS that they brought.
+type cpuTally struct{ started, finished, work float64 }
 
 // A failure is one way in which a service fails calls, and how often it has.
 type failure struct {
@@ -86,12 +89,31 @@ func (d *demand) start(engine *sim.Engine, timer *sim.Timer) bool {
 
 func (s *service) runOn(group *entities.PodGroup, balancer entities.Balancer) {
 	s.group, s.slots = group, entities.NewSlots(group, s.each, balancer)
-	// One timer for all the changes of an instant, and outside the pod's own bookkeeping.
-	s.podsChange = sim.Timer{Phase: sim.Early, Do: func() {
+	stopped := false
+	// One timer for all the changes of an instant, so that a pod can be replaced without a gap.
+	s.podsChange = sim.Timer{Phase: sim.Late, Do: func() {
 		s.capacity.Set(s.system.engine.Now(), float64(s.each)*float64(s.slots.Pods()))
+		if stopped {
+			stopped = false
+			s.failOrphans()
+		}
 		s.drain()
 	}}
-	group.OnChange.Observe(func(*entities.Pod) { s.system.engine.After(&s.podsChange, 0) })
+	group.OnChange.Observe(func(pod *entities.Pod) {
+		stopped = stopped || pod.State() == entities.PodGone
+		s.system.engine.After(&s.podsChange, 0)
+	})
+}
+
+// failOrphans ends the calls whose pod has stopped under them. Those that computed have ended already.
+func (s *service) failOrphans() {
+	for c := range s.system.calls.All() {
+		if (c.stage == waiting || c.stage == calling) && c.hop.endpoint.service == s && c.seat.Pod.State() == entities.PodGone {
+			c.halt()
+			c.discardChildren()
+			c.fail(podLost)
+		}
+	}
 }
 
 func (s *service) hasSlotLimit() bool { return s.each != math.MaxInt }
@@ -121,6 +143,7 @@ func (s *service) takeSlot(c *call) bool {
 		return false
 	}
 	c.holdsSlot = true
+	s.admitted++
 	s.processing.Add(s.system.engine.Now(), 1)
 	return true
 }

@@ -8,21 +8,24 @@ import (
 )
 
 // Saturation is judged on means over so many seconds, taken once a second.
-const windowSeconds = 10
-
-// A stretch over the threshold is more than a noisy moment if it is this long, and either fills a
-// tenth of the run or stands this many standard errors above the run's mean.
 const (
-	shortestEpisode = 2 * windowSeconds * time.Second
-	significance    = 6
+	windowSeconds = 10
+	windowLength  = windowSeconds * time.Second
 )
+
+// mostRejected is the share of rejected calls at which slots count as saturated, however idle
+// they are in between.
+const mostRejected = 0.05
 
 // A usage is a resource's running totals at one instant.
 type usage struct {
 	at             time.Duration
 	used, capacity float64
-	jobs           float64 // served
-	turnedAway     float64 // grows while the resource keeps anyone waiting
+	jobs           float64 // that it has taken on
+	offered        float64 // jobs that the requests sent so far will bring, if none fails on the way
+	waited         float64 // grows while the resource keeps anyone waiting
+	rejected       float64
+	occupied       bool // now
 }
 
 // An episode is the time between two readings.
@@ -30,31 +33,45 @@ type episode struct{ first, last usage }
 
 func (e episode) length() time.Duration { return e.last.at - e.first.at }
 
+func (e episode) overlap(other episode) time.Duration {
+	return max(0, min(e.last.at, other.last.at)-max(e.first.at, other.first.at))
+}
+
+func (e episode) jobs() float64 { return e.last.jobs - e.first.jobs }
+
 func (e episode) utilization() float64 {
-	if e.last.capacity == e.first.capacity {
-		return 0
+	switch {
+	case e.last.capacity > e.first.capacity:
+		return (e.last.used - e.first.used) / (e.last.capacity - e.first.capacity)
+	case e.last.occupied && e.length() > 0: // work, and no capacity at all
+		return 1
 	}
-	return (e.last.used - e.first.used) / (e.last.capacity - e.first.capacity)
+	return 0
+}
+
+// pressure is the utilisation that the offered traffic asks for. It passes 1 under overload, and
+// sees through a bottleneck further up.
+func (e episode) pressure() float64 {
+	return e.utilization() * max(1, (e.last.offered-e.first.offered)/max(1, e.jobs()))
 }
 
 // A watcher finds when one resource is over its threshold.
 type watcher struct {
 	read      func() usage
 	threshold float64
-	// The measuring window's means.
-	utilization, turnedAway func() float64
+	measured  episode // the measuring window
 
 	recent   [windowSeconds + 1]usage // a ring
 	readings int
-	peak     float64
+	peak     episode
 	current  episode // if it has any length
 	episodes []episode
 }
 
-func (w *watcher) exceeds(utilization float64) bool { return utilization >= w.threshold-1e-9 }
-
 func (w *watcher) isOver(e episode) bool {
-	return w.exceeds(e.utilization()) && e.last.turnedAway > e.first.turnedAway
+	rejected := e.last.rejected - e.first.rejected
+	return e.utilization() >= w.threshold-1e-9 && (e.last.waited > e.first.waited || rejected > 0) ||
+		rejected > mostRejected*(rejected+e.jobs())
 }
 
 func (w *watcher) ago(readings int) usage { return w.recent[(w.readings-1-readings)%len(w.recent)] }
@@ -65,14 +82,16 @@ func (w *watcher) look() {
 		return
 	}
 	window := episode{w.ago(windowSeconds), w.ago(0)}
-	w.peak = max(w.peak, window.utilization())
+	if window.utilization() > w.peak.utilization() {
+		w.peak = window
+	}
 	if !w.isOver(window) {
 		w.endEpisode()
 		return
 	}
 	if w.current.length() == 0 {
 		back := windowSeconds // to the first second that was itself over the threshold
-		for back > 1 && !w.exceeds(episode{w.ago(back), w.ago(back - 1)}.utilization()) {
+		for back > 1 && !w.isOver(episode{w.ago(back), w.ago(back - 1)}) {
 			back--
 		}
 		w.current.first = w.ago(back)
@@ -81,7 +100,7 @@ func (w *watcher) look() {
 }
 
 func (w *watcher) endEpisode() {
-	if w.current.length() >= shortestEpisode {
+	if w.current.length() >= windowLength {
 		w.episodes = append(w.episodes, w.current)
 	}
 	w.current = episode{}
@@ -89,45 +108,60 @@ func (w *watcher) endEpisode() {
 
 // A saturation is when, and how heavily, a resource was over its threshold.
 type saturation struct {
-	from, to    time.Duration
-	utilization float64
-	inWindow    bool // on average over the measuring window
+	from, to time.Duration
+	worst    episode
+	inWindow bool // on average over the measuring window, which is then the worst
 }
 
-// verdict reports whether the resource was saturated beyond what chance explains.
-func (w *watcher) verdict(window scenario.Window) (found saturation, saturated bool) {
+// verdict reports whether the resource was saturated beyond what chance explains. Swing tells how
+// many times its mean the load was over a span.
+func (w *watcher) verdict(swing func(from, to time.Duration) float64) (found saturation, saturated bool) {
 	if w.current.length() > 0 {
 		w.current.last = w.read()
 	}
 	w.endEpisode()
 	run := episode{last: w.read()}
+	found.inWindow = w.fillsWindow()
 	for _, e := range w.episodes {
-		standardError := math.Sqrt(2 / (e.last.jobs - e.first.jobs)) // of the work that Poisson arrivals bring
-		if e.length() < run.length()/10 && !(e.utilization()-run.utilization() > significance*standardError) {
+		from, to := e.first.at, e.last.at
+		byLoad := run.pressure()*max(swing(from, from+windowLength), swing(from, to), swing(to-windowLength, to)) >= w.threshold
+		lasting := e.length() >= max(2*windowLength, run.length()/10)
+		measured := found.inWindow && e.overlap(w.measured) > 0
+		if !byLoad && !lasting && !measured && !isSurprising(e, run) {
 			continue
 		}
 		if !saturated {
-			found.from, saturated = e.first.at, true
+			found.from, found.worst, saturated = from, e, true
 		}
-		found.to, found.utilization = e.last.at, max(found.utilization, e.utilization())
+		if found.to = to; e.pressure() > found.worst.pressure() {
+			found.worst = e
+		}
 	}
-	if window.To-window.From < windowSeconds*time.Second || !w.exceeds(w.utilization()) || !(w.turnedAway() > 0) {
-		return found, saturated
+	if found.inWindow {
+		if !saturated {
+			found.from = w.measured.first.at
+		}
+		found.to, found.worst, saturated = max(found.to, w.measured.last.at), w.measured, true
 	}
-	if !saturated || found.from > window.From {
-		found.from = w.firstEpisodeBefore(window)
-	}
-	return saturation{found.from, max(found.to, window.To), w.utilization(), true}, true
+	return found, saturated
 }
 
-// firstEpisodeBefore returns when a saturation that fills the measuring window began.
-func (w *watcher) firstEpisodeBefore(window scenario.Window) time.Duration {
+// fillsWindow reports whether the resource was over its threshold in the measuring window as a whole.
+func (w *watcher) fillsWindow() bool {
+	var covered time.Duration
 	for _, e := range w.episodes {
-		if e.last.at > window.From {
-			return e.first.at
-		}
+		covered += e.overlap(w.measured)
 	}
-	return window.From
+	// One burst can bring enough rejections for the whole window, and a short window can be a noisy moment.
+	steady := w.measured.length() >= windowLength && w.measured.utilization() >= w.threshold-1e-9
+	return w.isOver(w.measured) && (steady || covered > w.measured.length()/2)
+}
+
+// isSurprising reports whether Poisson arrivals at the run's mean would hardly ever, in a run this
+// long, bring so much work. It is the Chernoff bound for jobs of exponential size.
+func isSurprising(e, run episode) bool {
+	excess := max(0, math.Sqrt(e.utilization())-math.Sqrt(run.utilization()))
+	return e.jobs()/e.utilization()*excess*excess > math.Log(1000*float64(run.length())/float64(e.length()))
 }
 
 // watchAll reads the resources each second, but jumps over long times in which nothing happens.
@@ -143,7 +177,7 @@ func watchAll(w *scenario.World, resources []*resource) {
 		next := w.Engine.Later(time.Second)
 		if quiet > windowSeconds {
 			// Land early enough to have a whole window of readings before the next event.
-			return max(next, min(w.Engine.Next(), w.Duration()).Truncate(time.Second)-(windowSeconds+1)*time.Second)
+			return max(next, min(w.Engine.Next(), w.Duration()).Truncate(time.Second)-windowLength-time.Second)
 		}
 		return next
 	})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,6 +48,7 @@ func (a *App) runCommand() *cobra.Command {
 func simulate(command *cobra.Command, world *scenario.World, out string) (*scenario.Result, error) {
 	ctx, restore := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer restore()
+	context.AfterFunc(ctx, restore) // a second Ctrl-C ends even a policy that does not return
 	bar := newProgress(command.ErrOrStderr())
 	defer bar.clear()
 	options := scenario.Options{Progress: bar.show}

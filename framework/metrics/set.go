@@ -3,15 +3,18 @@ package metrics
 import (
 	"math"
 	"time"
+
+	"github.com/virga-sim/virga/framework/sim"
 )
 
 // A Set holds the metrics of one run. Whoever drives the run opens and closes its window.
 type Set struct {
-	now       func() time.Duration
-	probes    []*probe
-	sampled   []*probe
-	times     []time.Duration // of the samples
-	measuring bool
+	now            func() time.Duration
+	probes         []*probe
+	sampled        []*probe
+	times          []time.Duration // of the samples
+	measuring      bool
+	opened, closed sim.Signal[*Set]
 }
 
 // A probe is a metric bound to its entity.
@@ -50,25 +53,23 @@ func (s *Set) seconds() float64 { return s.now().Seconds() }
 // Names lists the metrics in the order in which they were added.
 func (s *Set) Names() (names []string) {
 	for _, p := range s.probes {
-		if p.name != "" {
-			names = append(names, p.name)
-		}
+		names = append(names, p.name)
 	}
 	return names
 }
 
-// Track returns a reader of a ratio over the window that is no metric itself; see [Ratio].
-func (s *Set) Track(total, per func() float64) (read func() float64) {
-	p := &probe{of: total, per: per}
-	if s.probes = append(s.probes, p); s.measuring {
-		p.opened = p.read()
+// AtEdges has two functions called as the window opens and closes, the first at once if it is open.
+func (s *Set) AtEdges(opened, closed func()) {
+	s.opened.Observe(func(*Set) { opened() })
+	if s.closed.Observe(func(*Set) { closed() }); s.measuring {
+		opened()
 	}
-	return func() float64 { return p.between(p.opened, p.closed) }
 }
 
 // Open starts the window.
 func (s *Set) Open() {
 	s.measuring = true
+	s.opened.Emit(s)
 	for _, p := range s.probes {
 		p.opened = p.read()
 	}
@@ -78,6 +79,7 @@ func (s *Set) Open() {
 func (s *Set) Close() {
 	if s.measuring {
 		s.measuring = false
+		s.closed.Emit(s)
 		for _, p := range s.probes {
 			p.closed = p.read()
 		}
@@ -103,7 +105,7 @@ func (s *Set) Values() Values {
 		if p.per == nil {
 			to = p.read()
 		}
-		if value := p.between(p.opened, to); p.name != "" && !math.IsNaN(value) && !math.IsInf(value, 0) {
+		if value := p.between(p.opened, to); !math.IsNaN(value) && !math.IsInf(value, 0) {
 			values[p.name] = value
 		}
 	}

@@ -44,8 +44,10 @@ func OpenFolder(dir string, inputs []string) (*Folder, error) {
 	if err != nil {
 		return nil, input.Origin{File: dir}.Errorf("cannot write to this folder: %v", input.Cause(err))
 	}
-	if text, err := os.ReadFile(filepath.Join(dir, manifestName)); err == nil {
-		_ = json.Unmarshal(text, &f.earlier) // without a sound manifest, every file counts as the user's
+	path := filepath.Join(dir, manifestName)
+	if text, err := os.ReadFile(path); err == nil && (json.Unmarshal(text, &f.earlier) != nil || f.earlier.Format != scenario.Format) {
+		f.Close()
+		return nil, input.Origin{File: path}.Errorf("this is not a list that this release of virga wrote; choose another --out folder")
 	}
 	return f, nil
 }

@@ -20,7 +20,12 @@ type windowSettings struct {
 	To   time.Duration `key:"to,positive" doc:"End of that window; by default, of the plateau or else the run."`
 }
 
-// DeclarePlateau tells when a load is at its peak. The default window is what all plateaus share.
+// shortestOverlap is the least that plateaus must share to be worth measuring, unless they are
+// themselves shorter.
+const shortestOverlap = 10 * time.Second
+
+// DeclarePlateau tells when a load holds its peak; an empty span says that it never does. The
+// default window is what all plateaus share, or else the whole run.
 func (w *World) DeclarePlateau(from, to time.Duration) {
 	w.plateaus = append(w.plateaus, Window{From: from, To: to})
 }
@@ -28,10 +33,12 @@ func (w *World) DeclarePlateau(from, to time.Duration) {
 func (w *World) chooseWindow() {
 	whole := Window{0, w.Duration(), "the whole run"}
 	w.window = whole
+	longest := time.Nanosecond
 	for _, plateau := range w.plateaus {
+		longest = max(longest, plateau.To-plateau.From)
 		w.window = Window{max(w.window.From, plateau.From), min(w.window.To, plateau.To), "the plateau at peak load"}
 	}
-	if w.window.From >= w.window.To || w.window.From == 0 && w.window.To == whole.To {
+	if w.window.To-w.window.From < min(longest, shortestOverlap) || w.window.From == 0 && w.window.To == whole.To {
 		w.window = whole
 	}
 	set := properties.DecodeOne[windowSettings](w.Settings, "measure")

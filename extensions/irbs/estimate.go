@@ -1,0 +1,109 @@
+package irbs
+
+import "github.com/virga-sim/virga/entities"
+
+// This file works out, from the plan of the calls alone, what they will use.
+
+func (e *Endpoint) computes() bool { return e.cpu.Mean() > 0 }
+
+// uses lists the keys of the resources that the call itself gives a job. Only the first, if it is
+// the link inbound, comes before its slot.
+func (h *hop) uses() (keys []any) {
+	e := h.endpoint
+	if h.link != nil && e.request.Mean() > 0 {
+		keys = append(keys, &h.link.Inbound)
+	}
+	if keys = append(keys, e.service); e.computes() {
+		keys = append(keys, e.service.group)
+	}
+	if h.link != nil && e.response.Mean() > 0 {
+		keys = append(keys, &h.link.Outbound)
+	}
+	return keys
+}
+
+// usedWhileHolding returns the keys of all that calls use while they, or a caller of theirs, hold a
+// slot of a service.
+func (s *System) usedWhileHolding(owner *service) map[any]bool {
+	type visit struct {
+		*hop
+		holding bool
+	}
+	used, seen := map[any]bool{}, map[visit]bool{}
+	var walk func(h *hop, holding bool)
+	walk = func(h *hop, holding bool) {
+		if seen[visit{h, holding}] {
+			return
+		}
+		seen[visit{h, holding}] = true
+		for _, key := range h.uses() {
+			if holding = holding || key == owner; holding {
+				used[key] = true
+			}
+		}
+		for _, step := range h.steps {
+			for _, callee := range step {
+				walk(callee, holding)
+			}
+		}
+	}
+	for _, l := range s.loads {
+		for _, route := range l.routes {
+			walk(route, false)
+		}
+	}
+	for _, e := range owner.endpoints {
+		if e.succeeded+e.failed > 0 {
+			walk(&e.direct, false)
+		}
+	}
+	return used
+}
+
+// unloaded is [hop.unloaded] for a request on average. Each call comes with the share of requests
+// that make it.
+func (l *load) unloaded(visit func(h *hop, share, held float64)) (nanoseconds float64) {
+	below := 0.0
+	for i, route := range l.routes {
+		if share := l.bounds[i] - below; share > 0 {
+			nanoseconds += share * route.unloaded(func(h *hop, held float64) { visit(h, share, held) })
+		}
+		below = l.bounds[i]
+	}
+	return nanoseconds
+}
+
+// unloaded estimates the nanoseconds that a call takes when nothing else is going on, and tells
+// visit for how many of them it and each call below it hold a slot.
+func (h *hop) unloaded(visit func(h *hop, held float64)) float64 {
+	e := h.endpoint
+	held, before := e.cpu.Mean()*e.service.slowness()+e.delay.Mean(), 0.0
+	for _, step := range h.steps {
+		slowest := 0.0
+		for _, callee := range step {
+			slowest = max(slowest, callee.unloaded(visit))
+		}
+		held += slowest
+	}
+	if h.link != nil {
+		before, held = crossing(&h.link.Inbound, e.request.Mean()), held+crossing(&h.link.Outbound, e.response.Mean())
+	}
+	visit(h, held)
+	return before + held
+}
+
+func crossing(channel *entities.Channel, bytes float64) float64 {
+	return float64(channel.Latency()) + 8e9*bytes/max(channel.Bandwidth(), 1e-9)
+}
+
+// slowness is how many times longer than on a 1000-MIPS core a call computes on the service's first pod.
+func (s *service) slowness() float64 {
+	if s.group == nil || len(s.group.Pods()) == 0 {
+		return 1
+	}
+	pod := s.group.Pods()[0]
+	if speed := pod.MIPS() * min(1, pod.Cores()); speed > 0 {
+		return 1000 / speed
+	}
+	return 1
+}
