@@ -64,10 +64,15 @@ func reportOn(w *scenario.World, workloads []*Workload) {
 		return
 	}
 	var record func(...string)
+	var timeline timeline
+	note := func(workload *Workload, c *entities.Cloudlet) {
+		workload.record(record, c)
+		timeline.add(workload, c)
+	}
 	w.OnStart.Observe(func(*scenario.World) {
 		record = w.Record("cloudlets.csv", "id", "pod", "host", "submit_s", "start_s", "finish_s", "status", "reason", "workload", "length_mi", "cores")
 		for i := 0; record != nil && i < len(workloads); i++ {
-			workloads[i].OnFinish.Observe(func(c *entities.Cloudlet) { workloads[i].record(record, c) })
+			workloads[i].OnFinish.Observe(func(c *entities.Cloudlet) { note(workloads[i], c) })
 		}
 	})
 	w.OnEnd.Observe(func(r *scenario.Result) {
@@ -77,10 +82,11 @@ func reportOn(w *scenario.World, workloads []*Workload) {
 				w.Engine.Fail(fmt.Errorf("the books of workload %s do not balance", workload.name))
 			}
 			for i := 0; record != nil && i < len(unfinished); i++ {
-				workload.record(record, unfinished[i])
+				note(workload, unfinished[i])
 			}
 			workload.summarize(r)
 		}
+		r.AddPart(timeline.part)
 	})
 }
 
@@ -92,6 +98,10 @@ func (w *Workload) unfinished() (left []*entities.Cloudlet) {
 	}
 	slices.SortFunc(left, func(a, b *entities.Cloudlet) int { return a.Number - b.Number })
 	return left
+}
+
+func (w *Workload) nameOf(c *entities.Cloudlet) string {
+	return cmp.Or(c.Name, w.name+"-"+strconv.Itoa(c.Number))
 }
 
 func (w *Workload) record(write func(...string), c *entities.Cloudlet) {
@@ -110,7 +120,7 @@ func (w *Workload) record(write func(...string), c *entities.Cloudlet) {
 	if c.IsSized() {
 		length, cores = prose.Exact(c.Length), prose.Exact(c.Cores)
 	}
-	write(cmp.Or(c.Name, w.name+"-"+strconv.Itoa(c.Number)), pod, host, prose.ExactSeconds(c.Submitted()), start, finish,
+	write(w.nameOf(c), pod, host, prose.ExactSeconds(c.Submitted()), start, finish,
 		c.Status().String(), c.Status().Reason(), w.name, length, cores)
 }
 
@@ -131,7 +141,11 @@ func (w *Workload) summarize(r *scenario.Result) {
 	if generated, is := w.source.(*generator); w.next.At != sim.Never && (!is || generated.Count != math.MaxInt) {
 		r.Alert("The run ended before all of workload.%s had come.", w.name)
 	}
-	r.AddRow([]string{"workload", "finished", "failed", "last finish", "mean wait", "mean response"}, w.name,
-		prose.Number(of("finished")), prose.Number(of("failed")),
-		prose.Seconds(of("makespan_s")), prose.Seconds(of("wait_mean_s")), prose.Seconds(of("response_mean_s")))
+	r.AddRow("workload", w.name, []scenario.Column{
+		{Heading: "finished", Metric: "finished", Headline: true},
+		{Heading: "failed", Metric: "failed"},
+		{Heading: "last finish", Metric: "makespan_s", Headline: true},
+		{Heading: "mean wait", Metric: "wait_mean_s"},
+		{Heading: "mean response", Metric: "response_mean_s", Headline: true},
+	}...)
 }

@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"math"
 	"slices"
 
 	"github.com/virga-sim/virga/framework/metrics"
@@ -19,9 +20,17 @@ func hostMetrics() metrics.Family[*HostGroup] {
 		metrics.Ratio("cpu_pct", "Share of the group's MIPS in use.",
 			func(g *HostGroup) float64 { return 100 * g.usedMIPS.Area(g.now()) },
 			func(g *HostGroup) float64 { return g.mips.Area(g.now()) }).WithSeries(),
-		metrics.Rate("power_w", "Mean power of the group.", (*HostGroup).Joules).WithSeries(),
-		metrics.Final("energy_j", "Energy of the group.", (*HostGroup).Joules),
+		metrics.Rate("power_w", "Mean power of the group.", measuredJoules).WithSeries(),
+		metrics.Final("energy_j", "Energy of the group.", measuredJoules),
+		metrics.Final("hosts", "Hosts in the group.", func(g *HostGroup) float64 { return float64(len(g.hosts)) }),
 	}}
+}
+
+func measuredJoules(g *HostGroup) float64 {
+	if g.power == nil {
+		return math.NaN()
+	}
+	return g.Joules()
 }
 
 func podMetrics() metrics.Family[*PodGroup] {
@@ -52,6 +61,9 @@ func reportOn(w *scenario.World, cloud *Cloud) {
 		for _, group := range cloud.hostGroups {
 			summarizeHosts(r, group)
 		}
+		if cloud.Joules() > 0 {
+			r.Headlines = append(r.Headlines, "total.energy_j")
+		}
 	})
 }
 
@@ -77,12 +89,6 @@ func recordPod(record func(...string), pod *Pod) {
 }
 
 func summarizeHosts(r *scenario.Result, group *HostGroup) {
-	of, energy := r.Of("host."+group.name), "-"
-	if joules := of("energy_j"); joules >= 3.6e6 {
-		energy = prose.Unit(joules/3.6e6, " kWh")
-	} else if group.power != nil {
-		energy = prose.Unit(joules, " J")
-	}
-	r.AddRow([]string{"hosts", "count", "CPU", "energy"},
-		group.name, prose.Number(float64(len(group.hosts))), prose.Unit(of("cpu_pct"), "%"), energy)
+	r.AddRow("host", group.name, scenario.Column{Heading: "count", Metric: "hosts"},
+		scenario.Column{Heading: "CPU", Metric: "cpu_pct"}, scenario.Column{Heading: "energy", Metric: "energy_j"})
 }

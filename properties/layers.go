@@ -39,12 +39,15 @@ func (l Layers) Path() string { return l.path }
 
 // With returns the layers under more assignments, each KEY=VALUE. A value is taken as it stands,
 // and a path in it is relative to the working directory.
-func (l Layers) With(assignments ...string) Layers {
+func (l Layers) With(assignments ...string) Layers { return l.WithFlag("--set", assignments...) }
+
+// WithFlag is [Layers.With] for assignments whose mistakes are laid to another flag.
+func (l Layers) WithFlag(flag string, assignments ...string) Layers {
 	l.entries, l.problems = slices.Clip(l.entries), slices.Clip(l.problems)
 	for _, assignment := range assignments {
 		key, text, ok := strings.Cut(assignment, "=")
 		override := newEntry(key, text)
-		override.origin, override.dir = input.Origin{File: "--set"}, "."
+		override.origin, override.dir = input.Origin{File: flag}, "."
 		switch {
 		case !ok:
 			l.problems.Add(override.origin, errors.New("expected KEY=VALUE, found "+input.Quote(assignment)))

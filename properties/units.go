@@ -27,6 +27,11 @@ const (
 	Percent   Dimension = "percent"   // 1 is 100%
 )
 
+// Dimensions lists those that have units.
+func Dimensions() []Dimension {
+	return []Dimension{Time, Size, Bandwidth, Rate, Distance, Power, Percent}
+}
+
 type unit struct {
 	symbol  string
 	scale   float64

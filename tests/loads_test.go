@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/virga-sim/virga/framework/scenario"
 )
 
 const secondLong = "service.s.delay = 1s; load.l.chain = s"
@@ -97,7 +99,7 @@ func TestARunIDFollowsContentsAndNotPlaces(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		id, err := world.ID()
+		id, err := new(scenario.Identifier).ID(world.Settings)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package irbs
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
@@ -19,6 +20,12 @@ func reportOn(w *scenario.World, s *System, limits thresholds) {
 		r.Sections["bottleneck"] = verdict
 		if len(resources) > 0 {
 			r.Findings = append(r.Findings, s.explain(verdict, r)...)
+			r.Labels["bottleneck"] = strings.TrimSpace(verdict.Where + " " + verdict.Kind)
+		}
+		if len(s.services) > 0 {
+			r.AddPart(func() scenario.Part { return s.diagram(resources, verdict, r) })
+			r.AddPart(func() scenario.Part { return overTime(r) })
+			r.AddPart(func() scenario.Part { return s.latencies(r) })
 		}
 		s.alert(r, w.Duration() == sim.Never)
 		s.tabulate(r)
@@ -70,22 +77,34 @@ func (s *System) alert(r *scenario.Result, ranToRest bool) {
 }
 
 func (s *System) tabulate(r *scenario.Result) {
-	milliseconds := func(value float64) string { return prose.Seconds(value / 1000) }
 	for _, l := range s.loads {
-		of := r.Of("load." + l.name)
-		r.AddRow([]string{"load", "requests/s", "errors", "mean", "p95", "p99", "in flight"}, l.name,
-			prose.Number(of("throughput_rps")), prose.Unit(of("error_pct"), "%"), milliseconds(of("latency_mean_ms")),
-			milliseconds(of("latency_p95_ms")), milliseconds(of("latency_p99_ms")), prose.Number(of("in_flight")))
+		r.AddRow("load", l.name, []scenario.Column{
+			{Heading: "throughput", Metric: "throughput_rps", Headline: true},
+			{Heading: "errors", Metric: "error_pct", Headline: true},
+			{Heading: "mean", Metric: "latency_mean_ms", Headline: true},
+			{Heading: "p95", Metric: "latency_p95_ms"},
+			{Heading: "p99", Metric: "latency_p99_ms", Headline: true},
+			{Heading: "in flight", Metric: "in_flight"},
+		}...)
 	}
 	for _, service := range s.services {
-		of := r.Of("service." + service.name)
-		r.AddRow([]string{"service", "calls/s", "errors", "CPU", "own ms", "= deferral", "+ CPU", "+ network", "+ delay"}, service.name,
-			prose.Number(of("throughput_rps")), prose.Unit(of("error_pct"), "%"), prose.Unit(of("cpu_pct"), "%"), prose.Number(of("self_mean_ms")),
-			prose.Number(of("deferral_mean_ms")), prose.Number(of("cpu_mean_ms")), prose.Number(of("network_mean_ms")), prose.Number(of("delay_mean_ms")))
+		r.AddRow("service", service.name, []scenario.Column{
+			{Heading: "throughput", Metric: "throughput_rps"},
+			{Heading: "errors", Metric: "error_pct"},
+			{Heading: "CPU", Metric: "cpu_pct"},
+			{Heading: "own time", Metric: "self_mean_ms"},
+			{Heading: "= deferral", Metric: "deferral_mean_ms"},
+			{Heading: "+ CPU", Metric: "cpu_mean_ms"},
+			{Heading: "+ network", Metric: "network_mean_ms"},
+			{Heading: "+ delay", Metric: "delay_mean_ms"},
+		}...)
 	}
 	for _, link := range s.links {
-		of := r.Of("link." + link.Name)
-		r.AddRow([]string{"link", "inbound", "used", "outbound", "used"}, link.Name,
-			prose.Unit(of("inbound_mbps"), " Mbps"), prose.Unit(of("inbound_pct"), "%"), prose.Unit(of("outbound_mbps"), " Mbps"), prose.Unit(of("outbound_pct"), "%"))
+		r.AddRow("link", link.Name, []scenario.Column{
+			{Heading: "inbound", Metric: "inbound_mbps"},
+			{Heading: "used", Metric: "inbound_pct"},
+			{Heading: "outbound", Metric: "outbound_mbps"},
+			{Heading: "used", Metric: "outbound_pct"},
+		}...)
 	}
 }

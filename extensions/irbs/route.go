@@ -64,7 +64,9 @@ func (p *planner) hop(from *service, key string, to *Endpoint) *hop {
 	if from != nil {
 		key = "service." + from.name
 	}
-	if link := p.system.between[[2]string{key, "service." + to.service.name}]; link != nil {
+	ends := [2]string{key, "service." + to.service.name}
+	p.system.arrows = append(p.system.arrows, ends)
+	if link := p.system.between[ends]; link != nil {
 		h.link, link.used = link.Link, true
 	}
 	return h

@@ -26,6 +26,7 @@ type System struct {
 	links     []*link
 	between   map[[2]string]*link // by the keys of the caller and the service, such as load.web
 	loads     []*load
+	arrows    [][2]string // who calls whom, by the same keys, and with repeats
 	calls     recycle.Bin[call]
 	requests  recycle.Bin[request]
 }

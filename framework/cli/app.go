@@ -48,7 +48,7 @@ func (a *App) Execute(ctx context.Context, args []string, stdout, stderr io.Writ
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
-	root.AddCommand(a.newCommand(), a.runCommand(), a.checkCommand(), a.keysCommand())
+	root.AddCommand(a.newCommand(), a.runCommand(), a.sweepCommand(), a.checkCommand(), a.keysCommand())
 	for _, command := range a.Commands {
 		root.AddCommand(command(a))
 	}

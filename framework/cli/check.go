@@ -28,7 +28,7 @@ func (a *App) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			id, err := world.ID()
+			id, err := new(scenario.Identifier).ID(world.Settings)
 			if err != nil {
 				return err
 			}

@@ -5,88 +5,108 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/virga-sim/virga/framework/experiment"
 	"github.com/virga-sim/virga/framework/report"
 	"github.com/virga-sim/virga/framework/scenario"
 )
 
+type runFlags struct {
+	overrides Overrides
+	replications
+	output
+}
+
 func (a *App) runCommand() *cobra.Command {
-	var overrides Overrides
-	var out string
-	var asJSON bool
+	var flags runFlags
 	command := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Simulate a scenario",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			world, err := a.Build(args[0], overrides)
-			if err != nil {
-				return err
-			}
-			result, err := simulate(command, world, out)
-			if err != nil {
-				return err
-			}
-			write := report.Summary
-			if asJSON {
-				write = report.JSON
-			}
-			return errors.Join(write(command.OutOrStdout(), result), unmet(result))
-		},
+		RunE:  func(command *cobra.Command, args []string) error { return a.run(command, args[0], &flags) },
 	}
-	overrides.AddTo(command)
-	command.Flags().StringVar(&out, "out", "", "write the result, series, records and resolved scenario to `DIR`")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	flags.addTo(command)
 	return command
 }
 
-func simulate(command *cobra.Command, world *scenario.World, out string) (*scenario.Result, error) {
-	ctx, restore := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-	defer restore()
-	context.AfterFunc(ctx, restore) // a second Ctrl-C ends even a policy that does not return
-	bar := newProgress(command.ErrOrStderr())
-	defer bar.clear()
-	options := scenario.Options{Progress: bar.show}
-	if out == "" {
-		return world.Run(ctx, options)
-	}
-	folder, err := report.OpenFolder(out, world.Settings.Files())
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	var files [3]io.Writer
-	for i, name := range []string{"resolved.properties", "result.json", "series.csv"} {
-		if files[i], err = folder.Create(name); err != nil {
-			return nil, err
-		}
-	}
-	if err := saveScenario(files[0], world, out); err != nil {
-		return nil, err
-	}
-	options.Records = folder
-	result, err := world.Run(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(report.JSON(files[1], result), report.Series(files[2], result.Series)); err != nil {
-		return nil, err
-	}
-	return result, folder.Commit()
+func (f *runFlags) addTo(command *cobra.Command) {
+	f.overrides.AddTo(command)
+	f.replications.addTo(command)
+	f.output.addTo(command)
 }
 
-func saveScenario(w io.Writer, world *scenario.World, dir string) error {
-	id, err := world.ID()
+func (a *App) run(command *cobra.Command, path string, f *runFlags) error {
+	world, err := a.Build(path, f.overrides)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "# The settings of run %s. Defaults are comments.\n", id)
-	return errors.Join(err, world.Settings.Save(w, dir))
+	ctx, stop := interruptible(command)
+	defer stop()
+	defer f.close()
+	if err := f.open(world.Settings.Files(), seriesFile); err != nil {
+		return err
+	}
+	var options scenario.Options
+	if f.folder != nil {
+		if options.Records, err = f.folder, f.saveScenario(world.Settings, ""); err != nil {
+			return err
+		}
+	}
+	var result *scenario.Result
+	if command.Flags().Changed("runs") {
+		result, err = a.replicate(ctx, command, world, options, f)
+	} else {
+		bar := newProgress(command.ErrOrStderr())
+		options.Progress = bar.showTime
+		result, err = world.Run(ctx, options)
+		bar.clear()
+	}
+	if err == nil && f.folder != nil {
+		err = f.save(result, world)
+	}
+	if err != nil {
+		return err
+	}
+	write := report.Summary
+	if f.asJSON {
+		write = report.JSON
+	}
+	return errors.Join(write(command.OutOrStdout(), result), unmet(result))
+}
+
+// replicate returns the first run's result with the means of all in it. If any run fails there are
+// none, since those of the rest would be biased.
+func (a *App) replicate(ctx context.Context, command *cobra.Command, world *scenario.World, first scenario.Options, f *runFlags) (*scenario.Result, error) {
+	e, err := experiment.New(a.Registry, world.Settings.Layers(), nil, f.runs)
+	if err != nil {
+		return nil, err
+	}
+	var tables report.Tables
+	if f.folder != nil {
+		if tables.Runs, err = f.folder.Create(runsFile); err != nil {
+			return nil, err
+		}
+	}
+	var result scenario.Result
+	return &result, f.execute(ctx, command, e, f.dir, &first, func(results *experiment.Results) error {
+		if err := results.Err(); err != nil {
+			return err
+		}
+		result = *results.First
+		return tables.Write(results, func(c *experiment.Combination) { result.Outcome = c.Outcome })
+	})
+}
+
+func (f *runFlags) save(result *scenario.Result, world *scenario.World) error {
+	if err := errors.Join(
+		f.folder.Write(resultFile, func(w io.Writer) error { return report.JSON(w, result) }),
+		f.folder.Write(seriesFile, func(w io.Writer) error { return report.Series(w, result.Series) }),
+	); err != nil {
+		return err
+	}
+	return f.commit(report.RunPage(result, world.Settings))
 }
 
 func unmet(result *scenario.Result) (err error) {

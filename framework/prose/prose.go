@@ -46,16 +46,30 @@ func Count[N int | int64](n N, noun string) string {
 func List(words []string) string { return english.WordSeries(words, "and") }
 
 // Seconds words a time in the unit that suits it.
-func Seconds(seconds float64) string {
+func Seconds(seconds float64) string { return Metric("_s", seconds) }
+
+func timeUnit(seconds float64) (unit string, scale float64) {
 	switch {
 	case seconds >= 3*86400:
-		return Unit(seconds/86400, " days")
+		return " days", 86400
 	case seconds >= 3*3600:
-		return Unit(seconds/3600, " h")
+		return " h", 3600
 	case seconds >= 1 || seconds == 0:
-		return Unit(seconds, " s")
+		return " s", 1
 	}
-	return Unit(seconds*1000, " ms")
+	return " ms", 1e-3
+}
+
+func fixed(value float64, decimals int) string {
+	if decimals == 0 {
+		return humanize.Commaf(math.Round(value) + 0)
+	}
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', decimals, 64), ".")
+	if math.Abs(value) >= 1000 {
+		grouped, _ := strconv.ParseInt(whole, 10, 64)
+		whole = humanize.Comma(grouped)
+	}
+	return whole + "." + fraction
 }
 
 // Time is [Seconds] for a duration.

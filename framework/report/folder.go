@@ -38,11 +38,8 @@ type Folder struct {
 func OpenFolder(dir string, inputs []string) (*Folder, error) {
 	_, err := os.Stat(dir)
 	f := &Folder{dir: dir, inputs: inputs, isNew: errors.Is(err, fs.ErrNotExist)}
-	if err = os.MkdirAll(dir, 0o777); err == nil {
-		f.staging, err = os.MkdirTemp(dir, ".virga-partial-")
-	}
-	if err != nil {
-		return nil, input.Origin{File: dir}.Errorf("cannot write to this folder: %v", input.Cause(err))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, f.unwritable(err)
 	}
 	path := filepath.Join(dir, manifestName)
 	if text, err := os.ReadFile(path); err == nil && (json.Unmarshal(text, &f.earlier) != nil || f.earlier.Format != scenario.Format) {
@@ -52,16 +49,43 @@ func OpenFolder(dir string, inputs []string) (*Folder, error) {
 	return f, nil
 }
 
-// Create starts a file. It refuses at once if that would replace one of the user's.
+func (f *Folder) unwritable(err error) error {
+	return input.Origin{File: f.dir}.Errorf("cannot write to this folder: %v", input.Cause(err))
+}
+
+// Check refuses, before any work is done, names that would replace files of the user's.
+func (f *Folder) Check(names ...string) (err error) {
+	for _, name := range names {
+		err = errors.Join(err, f.mayReplace(name))
+	}
+	return err
+}
+
+// Create starts a file, unless [Folder.Check] refuses it.
 func (f *Folder) Create(name string) (io.Writer, error) {
-	if err := f.mayReplace(name); err != nil {
+	err := f.mayReplace(name)
+	if err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(f.staging, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if f.staging == "" {
+		if f.staging, err = os.MkdirTemp(f.dir, ".virga-partial-"); err != nil {
+			return nil, f.unwritable(err)
+		}
+	}
+	file, err := os.OpenFile(filepath.Join(f.staging, filepath.Base(name)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
 		f.files = append(f.files, file)
 	}
 	return file, err
+}
+
+// Write makes a whole file.
+func (f *Folder) Write(name string, content func(io.Writer) error) error {
+	file, err := f.Create(name)
+	if err != nil {
+		return err
+	}
+	return content(file)
 }
 
 // Table implements [scenario.Records].
@@ -146,7 +170,7 @@ func (f *Folder) Close() {
 	for _, file := range f.files {
 		_ = file.Close()
 	}
-	_ = os.RemoveAll(f.staging)
+	_ = os.RemoveAll(f.staging) // which does nothing if there is none
 	if f.isNew {
 		_ = os.Remove(f.dir) // succeeds only if it is empty
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/virga-sim/virga/framework/metrics"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
 )
@@ -17,32 +18,78 @@ const mostRows = 15
 
 // Summary writes what went wrong, then the findings, then the figures behind them.
 func Summary(w io.Writer, r *scenario.Result) error {
-	paragraphs := []string{fmt.Sprintf("%s: %s simulated, seed %d", Printable(r.Name), prose.Seconds(r.Metrics["run.duration_s"]), r.Seed)}
-	add := func(lines []string) {
-		if len(lines) > 0 {
-			paragraphs = append(paragraphs, strings.Join(lines, "\n"))
-		}
-	}
-	var alerts, requirements []string
-	for _, alert := range r.Alerts {
-		alerts = append(alerts, "! "+alert)
-	}
-	add(shorten(alerts, mostRows, ""))
-	add(r.Findings)
+	var requirements []string
+	paragraphs := [][]string{{r.Name + ": " + extent(r)}, flagged(r.Alerts), r.Findings}
 	for _, table := range r.Tables {
-		add(shorten(align(append([][]string{table.Header}, table.Rows...)), mostRows+1, "; --json has them all"))
+		paragraphs = append(paragraphs, shorten(align(cells(table, r)), mostRows+1, "; --json has them all"))
 	}
 	for _, requirement := range r.Requirements {
 		requirements = append(requirements, Requirement(requirement, r))
 	}
-	add(requirements)
-	if len(r.Tables) > 0 {
-		add([]string{fmt.Sprintf("Rates and means cover %s to %s, %s.", prose.Time(r.Window.From), prose.Time(r.Window.To), r.Window.Reason)})
-	} else {
-		add([]string{"The scenario has no hosts, workloads or services; virga new lists examples to start from."})
+	return writeParagraphs(w, append(paragraphs, requirements, method(r)))
+}
+
+func flagged(alerts []string) (lines []string) {
+	for _, alert := range alerts {
+		lines = append(lines, "! "+alert)
 	}
-	_, err := fmt.Fprintln(w, strings.Join(paragraphs, "\n\n"))
+	return shorten(lines, mostRows, "")
+}
+
+func writeParagraphs(w io.Writer, paragraphs [][]string) error {
+	var text strings.Builder
+	for _, lines := range paragraphs {
+		if len(lines) > 0 && text.Len() > 0 {
+			text.WriteString("\n")
+		}
+		for _, line := range lines {
+			text.WriteString(Printable(line) + "\n")
+		}
+	}
+	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func extent(r *scenario.Result) string {
+	simulated := prose.Seconds(r.Metrics["run.duration_s"])
+	if r.Runs > 1 {
+		return fmt.Sprintf("%s of %s, from seed %d", prose.Count(r.Runs, "run"), simulated, r.Seed)
+	}
+	return fmt.Sprintf("%s simulated, seed %d", simulated, r.Seed)
+}
+
+const intervalNote = "Figures are means over the runs; ± is half of the 95% confidence interval."
+
+// method says what the figures cover.
+func method(r *scenario.Result) []string {
+	if len(r.Tables) == 0 {
+		return []string{"The scenario has no hosts, workloads or services; virga new lists examples to start from."}
+	}
+	notes := []string{fmt.Sprintf("Rates and means cover %s to %s, %s.", prose.Time(r.Window.From), prose.Time(r.Window.To), r.Window.Reason)}
+	if r.Runs > 1 {
+		notes = append(notes, intervalNote)
+	}
+	return notes
+}
+
+// cells words a table: its header, then its rows.
+func cells(table scenario.Table, r *scenario.Result) [][]string {
+	rows := [][]string{{table.Kind}}
+	for _, column := range table.Columns {
+		rows[0] = append(rows[0], column.Heading)
+	}
+	for _, name := range table.Rows {
+		row := []string{name}
+		for _, column := range table.Columns {
+			row = append(row, estimate(table.Kind+"."+name+"."+column.Metric, r.Metrics, r.CI95))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func estimate(metric string, means, halves metrics.Values) string {
+	return prose.Interval(metric, means.Get(metric), halves.Get(metric))
 }
 
 // Requirement says how one requirement came out.
@@ -71,7 +118,7 @@ func shorten(lines []string, most int, hint string) []string {
 	if len(lines) <= most {
 		return lines
 	}
-	return append(lines[:most-1], fmt.Sprintf("and %d more%s", len(lines)-most+1, hint))
+	return append(lines[:most-1:most-1], fmt.Sprintf("and %d more%s", len(lines)-most+1, hint))
 }
 
 // align sets the first column flush left and the others flush right, which text/tabwriter cannot mix.
@@ -88,6 +135,9 @@ func align(rows [][]string) []string {
 		for i, row := range rows {
 			lines[i] += fmt.Sprintf("%*s", width, row[column])
 		}
+	}
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
 	}
 	return lines
 }

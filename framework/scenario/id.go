@@ -6,31 +6,59 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/google/uuid"
+
+	"github.com/virga-sim/virga/properties"
 )
 
-// ID names the run by all that decides its result: the settings with the seed, the contents of
-// the files they name, and the running program. Where the files lie makes no difference.
-func (w *World) ID() (uuid.UUID, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return uuid.Nil, err
-	}
-	var facts []byte
-	files := []string{program}
-	for _, setting := range w.Settings.All() {
-		facts = fmt.Appendf(facts, "%s=%q\n", setting.Key, setting.TextWithoutPaths())
-		files = append(files, setting.Files()...)
-	}
-	for _, path := range files {
-		sum, err := Digest(path)
-		if err != nil {
-			return uuid.Nil, err
+// An Identifier names runs. It reads a file again only if its size or time has changed. The zero
+// value is ready, and several goroutines may share it.
+type Identifier struct {
+	program sync.Once
+	space   uuid.UUID // made from the program
+	err     error
+	digests sync.Map // by fileVersion
+}
+
+type fileVersion struct {
+	path           string
+	size, modified int64
+}
+
+// ID names a run by all that decides its result: the settings with the seed, the contents of the
+// files they name, and the running program. Where the files lie makes no difference.
+func (n *Identifier) ID(settings *properties.Settings) (uuid.UUID, error) {
+	n.program.Do(func() {
+		var path, sum string
+		if path, n.err = os.Executable(); n.err == nil {
+			sum, n.err = Digest(path)
 		}
-		facts = append(facts, sum...)
+		n.space = uuid.NewSHA1(uuid.NameSpaceURL, []byte("github.com/virga-sim/virga/"+sum))
+	})
+	var facts []byte
+	for _, setting := range settings.All() {
+		facts = fmt.Appendf(facts, "%s=%q\n", setting.Key, setting.TextWithoutPaths())
+		for _, path := range setting.Files() {
+			sum, err := n.digest(path)
+			if err != nil {
+				return uuid.Nil, err
+			}
+			facts = append(facts, sum...)
+		}
 	}
-	return uuid.NewSHA1(uuid.NewSHA1(uuid.NameSpaceURL, []byte("github.com/virga-sim/virga")), facts), nil
+	return uuid.NewSHA1(n.space, facts), n.err
+}
+
+func (n *Identifier) digest(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	digest, _ := n.digests.LoadOrStore(fileVersion{path, info.Size(), info.ModTime().UnixNano()},
+		sync.OnceValues(func() (string, error) { return Digest(path) }))
+	return digest.(func() (string, error))()
 }
 
 // Digest returns the SHA-256 of a file's contents, in hexadecimal.

@@ -77,11 +77,21 @@ func (r *Registry) Metrics() (docs []metrics.Doc) {
 
 // Build makes a world that is ready to run, or reports every mistake in the scenario.
 func (r *Registry) Build(layers properties.Layers) (*World, error) {
+	return r.BuildFrom(r.Resolve(layers))
+}
+
+// Resolve is the first half of [Registry.Build]: it reads the values, and builds nothing.
+func (r *Registry) Resolve(layers properties.Layers) *properties.Settings {
 	policyNames := map[string][]string{}
 	for _, policy := range r.policies {
 		policyNames[policy.Kind] = append(policyNames[policy.Kind], policy.Name)
 	}
-	w := newWorld(r, layers.Resolve(r.schemas, policyNames))
+	return layers.Resolve(r.schemas, policyNames)
+}
+
+// BuildFrom is the second half. Settings serve one world.
+func (r *Registry) BuildFrom(settings *properties.Settings) (*World, error) {
+	w := newWorld(r, settings)
 	for _, module := range r.modules {
 		if module.Build != nil {
 			module.Build(w)

@@ -4,30 +4,58 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/virga-sim/virga/framework/figure"
 	"github.com/virga-sim/virga/framework/metrics"
 )
 
-// A Result is what a run found. Two runs of one scenario and seed give equal results.
-type Result struct {
-	Name         string
-	Seed         int64
-	Window       Window
-	Metrics      metrics.Values
-	Series       metrics.Series
-	Requirements []Requirement
+// An Outcome is the part of a result that experiments store and sum up.
+type Outcome struct {
+	Metrics      metrics.Values `json:"metrics"`
+	Requirements []Requirement  `json:"requirements,omitempty"`
 
-	// Modules add the rest.
+	// Modules add these.
 
-	Alerts   []string       // what went wrong; the summary leads with these
-	Findings []string       // the answer in plain words
-	Tables   []Table        // the figures behind it
-	Sections map[string]any // further members of the JSON result
+	Alerts    []string          `json:"alerts,omitempty"`    // what went wrong; the summary leads with these
+	Findings  []string          `json:"findings,omitempty"`  // the answer in plain words
+	Labels    map[string]string `json:"labels,omitempty"`    // the answer in a word or two, as columns of a sweep
+	Headlines []string          `json:"headlines,omitempty"` // the metrics that a sweep shows unasked
+	Sections  map[string]any    `json:"sections,omitempty"`  // further members of the JSON result
+
+	// If Metrics are means: of how many runs, and the half-widths of their 95% intervals.
+	Runs int            `json:"-"`
+	CI95 metrics.Values `json:"-"`
 }
 
-// A Table is a part of the summary. Its first column names the rows.
+// A Result is what a run found. Two runs of one scenario and seed give equal results.
+type Result struct {
+	Outcome
+	Name   string
+	Seed   int64
+	Window Window
+	Series metrics.Series
+	Tables []Table
+	Parts  []func() Part
+}
+
+// A Table shows metrics in the summary and the report. Its first column names the rows.
 type Table struct {
-	Header []string
-	Rows   [][]string
+	Kind    string // what the names of its metrics start with, such as "load"
+	Columns []Column
+	Rows    []string // names, such as "web"
+}
+
+// A Column is one metric of each row.
+type Column struct {
+	Heading, Metric string // such as "mean" and "latency_mean_ms"
+	Headline        bool   // see [Outcome]
+}
+
+// A Part is a section of the report. One with neither text, figures nor a table is left out.
+type Part struct {
+	Title, Text string
+	Figures     []figure.Figure
+	Table       [][]string // the header, then the rows
+	Folded      bool       // until the reader opens it
 }
 
 // Alert adds a sentence on something that went wrong.
@@ -35,14 +63,22 @@ func (r *Result) Alert(format string, args ...any) {
 	r.Alerts = append(r.Alerts, fmt.Sprintf(format, args...))
 }
 
-// AddRow adds a row to the table with this header, which is made if it is new.
-func (r *Result) AddRow(header []string, cells ...string) {
-	at := slices.IndexFunc(r.Tables, func(t Table) bool { return slices.Equal(t.Header, header) })
+// AddRow adds a thing to the table of its kind, which is made with these columns if it is new.
+func (r *Result) AddRow(kind, name string, columns ...Column) {
+	at := slices.IndexFunc(r.Tables, func(t Table) bool { return t.Kind == kind })
 	if at < 0 {
-		at, r.Tables = len(r.Tables), append(r.Tables, Table{Header: header})
+		at, r.Tables = len(r.Tables), append(r.Tables, Table{Kind: kind, Columns: columns})
 	}
-	r.Tables[at].Rows = append(r.Tables[at].Rows, cells)
+	r.Tables[at].Rows = append(r.Tables[at].Rows, name)
+	for _, column := range columns {
+		if column.Headline {
+			r.Headlines = append(r.Headlines, kind+"."+name+"."+column.Metric)
+		}
+	}
 }
+
+// AddPart adds a section to the report. The function is called only if a report is written.
+func (r *Result) AddPart(part func() Part) { r.Parts = append(r.Parts, part) }
 
 // Of returns a reader of the metrics that start with a prefix, such as "load.web".
 func (r *Result) Of(prefix string) func(field string) float64 {
@@ -50,6 +86,6 @@ func (r *Result) Of(prefix string) func(field string) float64 {
 }
 
 // Passed reports whether every requirement was met.
-func (r *Result) Passed() bool {
-	return !slices.ContainsFunc(r.Requirements, func(q Requirement) bool { return !q.Met })
+func (o *Outcome) Passed() bool {
+	return !slices.ContainsFunc(o.Requirements, func(q Requirement) bool { return !q.Met })
 }

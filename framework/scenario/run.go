@@ -83,8 +83,8 @@ func (w *World) conclude() (*Result, error) {
 	w.Metrics.Close()
 	end := w.Engine.Now()
 	result := &Result{
-		Name: w.run.Name, Seed: w.run.Seed, Window: w.window,
-		Metrics: w.Metrics.Values(), Series: w.Metrics.Series(), Sections: map[string]any{},
+		Name: NameOf(w.Settings), Seed: w.run.Seed, Window: w.window, Series: w.Metrics.Series(),
+		Outcome: Outcome{Metrics: w.Metrics.Values(), Labels: map[string]string{}, Sections: map[string]any{}},
 	}
 	result.Window.To = max(min(w.window.To, end), w.window.From)
 	result.Requirements = w.judgeRequirements(result.Metrics)

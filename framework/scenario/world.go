@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -69,11 +70,18 @@ func newWorld(registry *Registry, settings *properties.Settings) *World {
 	if w.run.Format > Format {
 		w.run.Refuse("format", "the scenario is of a newer format; this release reads up to %d", Format)
 	}
-	if w.run.Name == "" {
-		file := filepath.Base(settings.Layers().Path())
-		w.run.Name = strings.TrimSuffix(file, filepath.Ext(file))
-	}
 	return w
+}
+
+// NameOf returns the title of a scenario.
+func NameOf(settings *properties.Settings) string {
+	file := filepath.Base(settings.Layers().Path())
+	return cmp.Or(properties.DecodeOne[runSettings](settings, "").Name, strings.TrimSuffix(file, filepath.Ext(file)))
+}
+
+// SeedOf returns the seed of a scenario.
+func SeedOf(settings *properties.Settings) int64 {
+	return properties.DecodeOne[runSettings](settings, "").Seed
 }
 
 // Duration returns when the run ends, or [sim.Never] if it ends when its work does.

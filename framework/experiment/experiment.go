@@ -1,0 +1,125 @@
+// Package experiment runs a scenario many times: replications, and sweeps over its keys.
+//
+// Every finished run goes into a [Store] under its run id, and all results are read back from
+// there in a fixed order. So an experiment can be resumed, gives the same bytes on any number of
+// cores, and needs no more memory for many runs than for few.
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/properties/input"
+)
+
+// MaxRuns limits the runs of an experiment, over all its combinations.
+const MaxRuns = 5_000_000
+
+// The flags that messages name as the origin of a value.
+const (
+	varyFlag = "--vary"
+	runsFlag = "--runs"
+)
+
+// An Experiment is every combination of the axes' values, with the last axis changing fastest,
+// each run several times. Without axes there is one combination.
+type Experiment struct {
+	Axes []Axis
+	Runs int
+	// Settings are those of the first combination.
+	Settings *properties.Settings
+	// Files are all that any combination reads.
+	Files []string
+
+	registry     *scenario.Registry
+	layers       properties.Layers
+	combinations int
+}
+
+// New checks the scenario with each value of each axis. What is wrong only in some combinations,
+// such as a pod that fits no host, fails those runs later.
+func New(registry *scenario.Registry, layers properties.Layers, axes []Axis, runs int) (*Experiment, error) {
+	e := &Experiment{Axes: axes, Runs: runs, registry: registry, layers: layers, combinations: 1}
+	var problems input.Problems
+	if runs < 1 {
+		problems.Add(input.Origin{File: runsFlag}, errors.New("must be at least 1"))
+	}
+	for i, axis := range axes {
+		e.combinations = min(e.combinations*len(axis.Values), MaxRuns+1)
+		if len(axis.Values) == 0 || slices.ContainsFunc(axes[:i], func(a Axis) bool { return a.Key == axis.Key }) {
+			problems.Add(input.Origin{File: varyFlag}, fmt.Errorf("%s must be varied once, over at least one value", axis.Key))
+		}
+	}
+	if float64(e.combinations)*float64(runs) > MaxRuns {
+		problems.Add(input.Origin{File: runsFlag}, fmt.Errorf("the combinations times the runs are more than the limit of %d", MaxRuns))
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	e.Settings = registry.Resolve(e.layersOf(0))
+	check := func(settings *properties.Settings) {
+		problems.Add(input.Origin{}, settings.Err())
+		e.Files = append(e.Files, slices.DeleteFunc(settings.Files(), func(file string) bool { return slices.Contains(e.Files, file) })...)
+	}
+	check(e.Settings)
+	for _, axis := range axes {
+		for i := 1; i < len(axis.Values) && !problems.Full(); i++ {
+			check(registry.Resolve(e.layersOf(0).WithFlag(varyFlag, axis.Key+"="+axis.Values[i])))
+		}
+	}
+	if problems.Err() != nil {
+		_, err := registry.Build(e.layersOf(0)) // which adds what only building finds
+		problems.Add(input.Origin{}, err)
+	}
+	return e, problems.Err()
+}
+
+// Combinations returns how many combinations there are.
+func (e *Experiment) Combinations() int { return e.combinations }
+
+// Positions returns, for each axis, which of its values a combination has.
+func (e *Experiment) Positions(combination int) []int {
+	positions := make([]int, len(e.Axes))
+	for i, axis := range slices.Backward(e.Axes) {
+		positions[i], combination = combination%len(axis.Values), combination/len(axis.Values)
+	}
+	return positions
+}
+
+// Values returns the value of each axis in a combination.
+func (e *Experiment) Values(combination int) (values []string) {
+	for i, position := range e.Positions(combination) {
+		values = append(values, e.Axes[i].Values[position])
+	}
+	return values
+}
+
+func (e *Experiment) assignments(combination int) []string {
+	assignments := e.Values(combination)
+	for i, axis := range e.Axes {
+		assignments[i] = axis.Key + "=" + assignments[i]
+	}
+	return assignments
+}
+
+func (e *Experiment) layersOf(combination int) properties.Layers {
+	return e.layers.WithFlag(varyFlag, e.assignments(combination)...)
+}
+
+// seed returns the seed of a replication, which is the same in every combination. The first keeps
+// the scenario's own. The others are drawn from it, so that seeds 1 and 2 have no run in common.
+func (e *Experiment) seed(combination, replication int) int64 {
+	seed := scenario.SeedOf(e.Settings)
+	if at := slices.IndexFunc(e.Axes, func(a Axis) bool { return a.Key == "seed" }); at >= 0 {
+		seed, _ = strconv.ParseInt(e.Values(combination)[at], 10, 64) // New has checked it
+	}
+	if replication == 0 {
+		return seed
+	}
+	return sim.Stream(seed, "run "+strconv.Itoa(replication)).Int64N(1e15) // as many digits as a spreadsheet keeps
+}

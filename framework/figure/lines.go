@@ -1,0 +1,127 @@
+package figure
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Point of a curve may have an interval of Half on either side. A Y that is NaN leaves a gap.
+type Point struct{ X, Y, Half float64 }
+
+// A Curve is points in order of X.
+type Curve struct {
+	Name   string
+	Points []Point
+}
+
+// markedUpTo is how many points a curve may have and still show each of them.
+const markedUpTo = 25
+
+// Lines charts curves. With categories, X counts them from 0 and the points are not joined.
+func Lines(labels Labels, curves []Curve, categories ...string) Figure {
+	p, legend := newPlot(labels, plotter.Grid{Horizontal: gridLine()}), []string{}
+	p.Y.Min, p.Y.Max = 0, 0
+	for i, curve := range curves {
+		trace := trace{points: thin(curve.Points), color: i, joined: len(categories) == 0}
+		if !trace.joined {
+			trace.shift = 4 * (vg.Length(i) - vg.Length(len(curves)-1)/2)
+		}
+		if p.Add(trace); curve.Name != "" {
+			legend = append(legend, curve.Name)
+		}
+	}
+	if p.Y.Max *= 1.06; p.Y.Max == p.Y.Min {
+		p.Y.Max++
+	}
+	height := vg.Length(150)
+	if len(categories) > 0 {
+		height += categorize(p, categories)
+	}
+	return compose(labels, p, Narrow, height, legend)
+}
+
+// categorize names the positions on the X axis, and returns the further height that this needs.
+func categorize(p *plot.Plot, categories []string) (more vg.Length) {
+	var ticks plot.ConstantTicks
+	for i := 0; i < len(categories); i += 1 + len(categories)/16 {
+		name := clip(categories[i], 70)
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
+		if width := lettering().Width(name); (width+4)*vg.Length(len(categories)) > Narrow-50 {
+			p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/5, draw.XRight, draw.YTop
+			more = max(more, width/2)
+		}
+	}
+	p.X.Tick.Marker, p.X.Min, p.X.Max = ticks, -0.5, float64(len(categories))-0.5
+	return more
+}
+
+// thin keeps the lowest and highest point of each stretch, so that no peak is lost.
+func thin(points []Point) (kept []Point) {
+	const stretches = 120
+	if len(points) <= 2*stretches {
+		return points
+	}
+	for stretch := range stretches {
+		low := stretch * len(points) / stretches
+		high := low
+		for i := low; i < (stretch+1)*len(points)/stretches; i++ {
+			if points[i].Y < points[low].Y || math.IsNaN(points[low].Y) {
+				low = i
+			}
+			if points[i].Y >= points[high].Y || math.IsNaN(points[high].Y) {
+				high = i
+			}
+		}
+		kept = append(kept, points[min(low, high)], points[max(low, high)])
+	}
+	return kept
+}
+
+// A trace is one curve as a plot.Plotter. Those of gonum refuse gaps.
+type trace struct {
+	points []Point
+	color  int
+	joined bool
+	shift  vg.Length
+}
+
+func (t trace) DataRange() (xmin, xmax, ymin, ymax float64) {
+	xmin, xmax = math.Inf(1), math.Inf(-1)
+	for _, point := range t.points {
+		if xmin, xmax = min(xmin, point.X), max(xmax, point.X); !math.IsNaN(point.Y) {
+			ymin, ymax = min(ymin, point.Y), max(ymax, point.Y+point.Half)
+		}
+	}
+	return xmin, xmax, ymin, ymax
+}
+
+func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	pen := draw.LineStyle{Color: colorOf(t.color), Width: 1}
+	var line []vg.Point
+	for i, point := range t.points {
+		if math.IsNaN(point.Y) {
+			continue
+		}
+		at := vg.Point{X: toX(point.X) + t.shift, Y: toY(point.Y)}
+		if point.Half > 0 {
+			top, bottom := toY(point.Y+point.Half), max(toY(point.Y-point.Half), c.Min.Y)
+			c.StrokeLines(draw.LineStyle{Color: pen.Color, Width: 0.6}, []vg.Point{
+				{X: at.X - 2, Y: top}, {X: at.X + 2, Y: top}, {X: at.X, Y: top}, {X: at.X, Y: bottom}, {X: at.X - 2, Y: bottom}, {X: at.X + 2, Y: bottom},
+			})
+		}
+		line = append(line, at)
+		ends := !t.joined || i+1 == len(t.points) || math.IsNaN(t.points[i+1].Y)
+		if len(t.points) <= markedUpTo || ends && len(line) == 1 {
+			c.DrawGlyphNoClip(draw.GlyphStyle{Color: pen.Color, Radius: 1.5, Shape: draw.CircleGlyph{}}, at)
+		}
+		if ends {
+			c.StrokeLines(pen, line)
+			line = nil
+		}
+	}
+}

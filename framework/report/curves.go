@@ -1,0 +1,108 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/virga-sim/virga/framework/experiment"
+	"github.com/virga-sim/virga/framework/figure"
+	"github.com/virga-sim/virga/framework/prose"
+)
+
+// mostPoints is how many values of an axis are charted, evenly picked.
+const mostPoints = 200
+
+// curves lays a sweep out for charts: one axis runs along X, and each combination of the others is a curve.
+type curves struct {
+	*experiment.Experiment
+	x       int       // the axis
+	numbers []float64 // its values, or nil if they are categories
+	unit    string
+	points  [][]*experiment.Combination // by curve
+}
+
+// newCurves puts on X the longest axis of quantities, or else the longest.
+func newCurves(e *experiment.Experiment) curves {
+	c := curves{Experiment: e}
+	for i, axis := range e.Axes {
+		numbers, unit, _ := axis.Numbers()
+		if len(numbers) > max(1, len(c.numbers)) {
+			c.x, c.numbers, c.unit = i, numbers, unit
+		} else if c.numbers == nil && len(axis.Values) > len(e.Axes[c.x].Values) {
+			c.x = i
+		}
+	}
+	return c
+}
+
+func (c *curves) locate(combination *experiment.Combination) (curve, position int) {
+	positions := c.Positions(combination.Index)
+	for i, axis := range c.Axes {
+		if i != c.x {
+			curve = curve*len(axis.Values) + positions[i]
+		}
+	}
+	return curve, positions[c.x]
+}
+
+func (c *curves) wants(combination *experiment.Combination) bool {
+	if len(c.Axes) == 0 {
+		return false
+	}
+	curve, position := c.locate(combination)
+	return curve < figure.MaxCurves && position%(1+(len(c.Axes[c.x].Values)-1)/mostPoints) == 0
+}
+
+func (c *curves) add(combination *experiment.Combination) {
+	curve, _ := c.locate(combination)
+	if curve == len(c.points) {
+		c.points = append(c.points, nil)
+	}
+	c.points[curve] = append(c.points[curve], combination)
+}
+
+// legend says what the curves are, and what is left out.
+func (c *curves) legend() string {
+	var keys []string
+	for i, axis := range c.Axes {
+		if i != c.x {
+			keys = append(keys, axis.Key)
+		}
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	if all := c.Combinations() / len(c.Axes[c.x].Values); all > len(c.points) {
+		return fmt.Sprintf("Colours are the first %d of %d choices of %s.", len(c.points), all, prose.List(keys))
+	}
+	return "Each colour is a choice of " + prose.List(keys) + "."
+}
+
+// chart draws one metric, and reports whether it ever changes.
+func (c *curves) chart(metric string) (chart figure.Figure, varies bool) {
+	var lines []figure.Curve
+	for _, combinations := range c.points {
+		line := figure.Curve{Name: strings.Join(slices.Delete(slices.Clone(combinations[0].Values), c.x, c.x+1), ", ")}
+		for _, combination := range combinations {
+			_, position := c.locate(combination)
+			point := figure.Point{X: float64(position), Y: combination.Metrics.Get(metric), Half: combination.CI95[metric]}
+			if c.numbers != nil {
+				point.X = c.numbers[position]
+			}
+			line.Points, varies = append(line.Points, point), varies || cmp.Compare(point.Y, c.points[0][0].Metrics.Get(metric)) != 0
+		}
+		slices.SortStableFunc(line.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+		lines = append(lines, line)
+	}
+	axis := c.Axes[c.x]
+	labels := figure.Labels{Name: metric, Title: metric, X: axis.Key, Y: prose.UnitOf(metric)}
+	if c.numbers == nil {
+		return figure.Lines(labels, lines, axis.Values...), varies
+	}
+	if c.unit != "" {
+		labels.X += " (" + c.unit + ")"
+	}
+	return figure.Lines(labels, lines), varies
+}

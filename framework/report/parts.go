@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/virga-sim/virga/framework/figure"
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/properties"
+)
+
+// A report has at most so many charts beyond those that modules or the user chose.
+const mostOtherCharts = 24
+
+// RunPage lays out the report of a run, or of the means of several.
+func RunPage(r *scenario.Result, settings *properties.Settings) *Page {
+	p := &Page{Title: r.Name, Extent: extent(r), Alerts: shorten(r.Alerts, mostRows, ""), Findings: r.Findings, Notes: method(r)}
+	for _, requirement := range r.Requirements {
+		if sentence := Requirement(requirement, r); requirement.Met {
+			p.Notes = append(p.Notes, sentence)
+		} else {
+			p.Alerts = append(slices.Clip(p.Alerts), sentence)
+		}
+	}
+	if r.Runs > 1 {
+		p.Notes = append(p.Notes, "Charts and diagrams show the first run.")
+	}
+	for _, table := range r.Tables {
+		p.Tables = append(p.Tables, cells(table, r))
+	}
+	for _, part := range r.Parts {
+		p.add(part())
+	}
+	p.add(otherSeries(r, p.Figures()))
+	all := [][]string{{"metric", "value"}}
+	for _, metric := range slices.Sorted(maps.Keys(r.Metrics)) {
+		all = append(all, []string{metric, estimate(metric, r.Metrics, r.CI95)})
+	}
+	p.add(scenario.Part{Title: "All metrics", Table: all, Folded: true})
+	p.addSettings(settings)
+	return p
+}
+
+// otherSeries charts whatever no module has, so that a new series needs no code to be seen.
+func otherSeries(r *scenario.Result, drawn []figure.Figure) scenario.Part {
+	part, seen := scenario.Part{Title: "Series"}, map[string]bool{}
+	for _, name := range r.Series.Names {
+		pattern := name
+		if words := strings.SplitN(name, ".", 3); len(words) == 3 {
+			pattern = words[0] + ".*." + words[2]
+		}
+		if seen[pattern] || len(part.Figures) == mostOtherCharts {
+			continue
+		}
+		seen[pattern] = true
+		for _, chart := range figure.OverTime(r.Series, strings.Replace(pattern, ".*.", " ", 1), pattern) {
+			if slices.ContainsFunc(drawn, func(f figure.Figure) bool { return f.Name == chart.Name }) {
+				part.Title, part.Folded = "Other series", true
+			} else {
+				part.Figures = append(part.Figures, chart)
+			}
+		}
+	}
+	return part
+}
+
+func (p *Page) addSettings(settings *properties.Settings) {
+	set, defaults := [][]string{{"key", "value"}}, [][]string{{"key", "default"}}
+	for _, setting := range settings.All() {
+		if setting.IsDefault() {
+			defaults = append(defaults, []string{setting.Key, setting.Text})
+		} else {
+			set = append(set, []string{setting.Key, cmp.Or(p.varied[setting.Key], setting.Text)})
+		}
+	}
+	p.add(scenario.Part{Title: "Settings", Table: set, Folded: len(set) > 60})
+	p.add(scenario.Part{Title: "Settings left at their defaults", Table: defaults, Folded: true})
+}
+
+// Page lays out the report of the sweep.
+func (s *Sweep) Page() *Page {
+	p := &Page{Title: scenario.NameOf(s.Settings), Extent: s.extent(), Alerts: s.alerts(), Findings: s.findings(), Notes: s.method(), varied: map[string]string{}}
+	for _, axis := range s.Axes {
+		p.varied[axis.Key] = "varied over " + strings.Join(axis.Values, "; ")
+	}
+	main, others := scenario.Part{Title: "Curves", Text: s.curves.legend()}, scenario.Part{Title: "Other metrics that change", Folded: true}
+	if s.Runs > 1 {
+		main.Text += " Whiskers are 95% confidence intervals; some are too small to see."
+	}
+	for _, metric := range slices.Concat(s.shown, s.Metrics[:min(len(s.Metrics), mostOtherMetrics)]) {
+		if len(s.curves.points) == 0 {
+			break
+		}
+		if chart, varies := s.curves.chart(metric); len(main.Figures) < len(s.shown) {
+			main.Figures = append(main.Figures, chart)
+		} else if varies && len(others.Figures) < mostOtherCharts && !slices.Contains(s.shown, metric) {
+			others.Figures = append(others.Figures, chart)
+		}
+	}
+	p.add(main)
+	results := scenario.Part{Title: "Results", Table: oneHeader(s.table(false))}
+	if len(s.rows) < s.Combinations() {
+		results.Text = "These are the first combinations; sweep.csv has them all."
+	}
+	if p.add(results); len(s.rows) > 1 {
+		p.add(scenario.Part{Title: "Differences", Text: s.differenceTitle(), Table: oneHeader(s.table(true))})
+	}
+	p.add(others)
+	p.addSettings(s.Settings)
+	return p
+}
+
+func oneHeader(table [][]string) [][]string {
+	for i, prefix := range table[0] {
+		table[1][i] = strings.TrimSpace(prefix + "\n" + table[1][i])
+	}
+	return table[1:]
+}
