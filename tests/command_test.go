@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,16 +17,20 @@ import (
 	"github.com/virga-sim/virga"
 	"github.com/virga-sim/virga/examples"
 	"github.com/virga-sim/virga/framework/cli"
+	"github.com/virga-sim/virga/framework/scenario"
 )
 
-var update = flag.Bool("update", false, "rewrite the examples' output and the key reference")
+var update = flag.Bool("update", false, "rewrite the examples' output, the key reference and the README's screenshot")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"virga": func() { virga.Main() }})
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "scripts", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+	testscript.Run(t, testscript.Params{Dir: "scripts", Setup: func(env *testscript.Env) error {
+		env.Setenv("HOME", env.WorkDir) // for the cache of runs
+		return nil
+	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		// status N ARGS runs virga and checks how it exits.
 		"status": func(ts *testscript.TestScript, _ bool, args []string) {
 			got := 0
@@ -34,6 +39,12 @@ func TestScripts(t *testing.T) {
 			}
 			if strconv.Itoa(got) != args[0] {
 				ts.Fatalf("exit status %d", got)
+			}
+		},
+		// files N PATTERN counts files.
+		"files": func(ts *testscript.TestScript, _ bool, args []string) {
+			if found, _ := filepath.Glob(ts.MkAbs(args[1])); strconv.Itoa(len(found)) != args[0] {
+				ts.Fatalf("found %q", found)
 			}
 		},
 		// await PATTERN waits for a file to appear.
@@ -49,25 +60,41 @@ func TestScripts(t *testing.T) {
 	}})
 }
 
-// golden checks that a file holds a heading and then what a command prints.
-func golden(t *testing.T, path, heading string, args ...string) {
+// command runs virga in this process, and returns its output.
+func command(t *testing.T, modules []scenario.Module, args ...string) (stdout string) {
 	t.Helper()
-	registry, err := virga.Registry()
+	registry, err := virga.Registry(modules...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, app := bytes.NewBufferString(heading), cli.App{Registry: registry, Examples: examples.Files}
-	if status := app.Execute(t.Context(), args, got, got); status != cli.Done {
-		t.Fatalf("exit status %d: %s", status, got)
+	var out, messages strings.Builder
+	app := cli.App{Registry: registry, Examples: examples.Files}
+	if status := app.Execute(t.Context(), args, &out, &messages); status != cli.Done {
+		t.Fatalf("exit status %d: %s", status, &messages)
 	}
+	return out.String()
+}
+
+func golden(t *testing.T, path, text string) {
+	t.Helper()
+	got := []byte(text)
 	if *update {
-		if err := os.WriteFile(path, got.Bytes(), 0o666); err != nil {
+		if err := os.WriteFile(path, got, 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if want, _ := os.ReadFile(path); !bytes.Equal(got.Bytes(), want) {
-		t.Errorf("go test ./tests -update accepts this change:\n%s", diff.Diff(path, want, "now", got.Bytes()))
+	if want, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+		t.Errorf("go test ./tests -update accepts this change:\n%s", diff.Diff(path, want, "now", got))
 	}
+}
+
+// runExample runs the command that an example's README shows.
+func runExample(t *testing.T, dir, out string) string {
+	t.Helper()
+	readme, _ := os.ReadFile(filepath.Join(dir, "README.md"))
+	args := strings.Fields(string(regexp.MustCompile(`(?m)^    virga .*`).Find(readme)))[1:]
+	args[1] = filepath.Join(dir, args[1])
+	return command(t, nil, append(args, "--out", out)...)
 }
 
 func TestExamplesPrintTheirOutput(t *testing.T) {
@@ -79,13 +106,13 @@ func TestExamplesPrintTheirOutput(t *testing.T) {
 	for _, path := range scenarios {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
 			t.Parallel()
-			golden(t, filepath.Join(filepath.Dir(path), "output.txt"), "", "run", path)
+			golden(t, filepath.Join(filepath.Dir(path), "output.txt"), runExample(t, filepath.Dir(path), t.TempDir()))
 		})
 	}
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	golden(t, "../docs/reference.md", "# Reference\n\nThis page is the output of `virga keys --markdown`.\n\n", "keys", "--markdown")
+	golden(t, "../docs/reference.md", "# Reference\n\nThis page is the output of `virga keys --markdown`.\n\n"+command(t, nil, "keys", "--markdown"))
 }
 
 func TestTheReadmeQuotesTheRealVerdict(t *testing.T) {

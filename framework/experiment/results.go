@@ -123,7 +123,7 @@ func (b *ballot) typical() scenario.Outcome {
 		return typical
 	}
 	if len(typical.Findings) > 0 {
-		typical.Findings = append(typical.Findings, fmt.Sprintf("That is the verdict in %d of %d runs; its figures are those of one.", largest.runs, b.runs))
+		typical.Findings = append(typical.Findings, fmt.Sprintf("That is the verdict in %d of %d runs; its numbers are those of one.", largest.runs, b.runs))
 	}
 	if b.alerted > 0 {
 		typical.Alerts = append(typical.Alerts, fmt.Sprintf("That was in one run; %d of %d have such alerts.", b.alerted, b.runs))

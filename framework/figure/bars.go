@@ -18,7 +18,7 @@ func Bars(labels Labels, rows, kinds []string, bars []Bar) Figure {
 	p := newPlot(labels, plotter.Grid{Vertical: gridLine()})
 	var ticks plot.ConstantTicks
 	for i, row := range rows {
-		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: clip(row, 130)})
+		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: clip(row, 110)})
 	}
 	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Min, p.Y.Max = ticks, 0, 0.4-float64(len(rows)), 0.6
 	p.X.Min, p.X.Max = 0, 1e-9

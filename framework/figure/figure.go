@@ -15,10 +15,10 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// The widths of a figure, in points: about one column of a paper, or both.
+// The widths of a figure, in points: about one column of a paper, or the text of a one-column page.
 const (
 	Narrow vg.Length = 250
-	Wide   vg.Length = 520
+	Wide   vg.Length = 360
 )
 
 // A Figure is anything that can draw itself, such as a plot.Plot.

@@ -108,8 +108,7 @@ func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 			continue
 		}
 		at := vg.Point{X: toX(point.X) + t.shift, Y: toY(point.Y)}
-		if point.Half > 0 {
-			top, bottom := toY(point.Y+point.Half), max(toY(point.Y-point.Half), c.Min.Y)
+		if top, bottom := toY(point.Y+point.Half), max(toY(point.Y-point.Half), c.Min.Y); top-at.Y > 0.5 {
 			c.StrokeLines(draw.LineStyle{Color: pen.Color, Width: 0.6}, []vg.Point{
 				{X: at.X - 2, Y: top}, {X: at.X + 2, Y: top}, {X: at.X, Y: top}, {X: at.X, Y: bottom}, {X: at.X - 2, Y: bottom}, {X: at.X + 2, Y: bottom},
 			})

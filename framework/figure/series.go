@@ -61,5 +61,5 @@ func OverTime(series metrics.Series, title, pattern string) []Figure {
 		}
 		curves = append(curves, curve)
 	}
-	return []Figure{Lines(Labels{strings.Replace(pattern, ".*", "", 1), title, axis, prose.UnitOf(pattern)}, curves)}
+	return []Figure{Lines(Labels{strings.Replace(pattern, ".*", "", 1), title, axis, prose.Axis(pattern)}, curves)}
 }

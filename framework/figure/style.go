@@ -56,11 +56,11 @@ func newPlot(labels Labels, lines plotter.Grid) *plot.Plot {
 
 func gridLine() draw.LineStyle { return draw.LineStyle{Color: rgb(grid), Width: 0.5} }
 
-// roundTicks marks up to seven multiples of 1, 2 or 5, where gonum's default often has three odd ones.
+// roundTicks marks up to eight multiples of 1, 2 or 5, where gonum's default often has three odd ones.
 func roundTicks(lo, hi float64) (ticks []plot.Tick) {
-	decade := math.Pow10(int(math.Floor(math.Log10((hi - lo) / 6))))
+	decade := math.Pow10(int(math.Floor(math.Log10((hi - lo) / 7))))
 	factors := []float64{1, 2, 5, 10}
-	step := decade * factors[max(0, slices.IndexFunc(factors, func(f float64) bool { return 6.001*f*decade >= hi-lo }))]
+	step := decade * factors[max(0, slices.IndexFunc(factors, func(f float64) bool { return 7.001*f*decade >= hi-lo }))]
 	for i := range 8 {
 		if value := (math.Ceil(lo/step) + float64(i)) * step; value <= hi {
 			rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value+0, 'g', 12, 64), 64)

@@ -24,16 +24,13 @@ func unitOf(metric string) string {
 	return ""
 }
 
-// UnitOf returns the label of an axis for a metric: its unit, or else the last part of its name.
-func UnitOf(metric string) string {
-	switch unit := strings.TrimSpace(unitOf(metric)); unit {
-	case "":
-		return strings.ReplaceAll(strings.TrimSuffix(metric[strings.LastIndex(metric, ".")+1:], "_mean"), "_", " ")
-	case "/s":
-		return "per second"
-	default:
-		return unit
+// Axis returns the label of an axis for a metric, such as "latency mean (ms)".
+func Axis(metric string) string {
+	words, unit := strings.Split(metric[strings.LastIndex(metric, ".")+1:], "_"), strings.TrimSpace(unitOf(metric))
+	if unit != "" {
+		words[len(words)-1] = "(" + strings.Replace(unit, "/s", "per second", 1) + ")"
 	}
+	return strings.Replace(strings.Join(words, " "), "cpu", "CPU", 1)
 }
 
 // Metric words a value in the unit that ends the metric's name, or in a larger one that suits it.

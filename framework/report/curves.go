@@ -80,11 +80,21 @@ func (c *curves) legend() string {
 	return "Each colour is a choice of " + prose.List(keys) + "."
 }
 
+func (c *curves) nameOf(combination *experiment.Combination) string {
+	var choices []string
+	for i, axis := range c.Axes {
+		if i != c.x {
+			choices = append(choices, axis.Key[strings.LastIndex(axis.Key, ".")+1:]+" "+combination.Values[i])
+		}
+	}
+	return strings.Join(choices, ", ")
+}
+
 // chart draws one metric, and reports whether it ever changes.
 func (c *curves) chart(metric string) (chart figure.Figure, varies bool) {
 	var lines []figure.Curve
 	for _, combinations := range c.points {
-		line := figure.Curve{Name: strings.Join(slices.Delete(slices.Clone(combinations[0].Values), c.x, c.x+1), ", ")}
+		line := figure.Curve{Name: c.nameOf(combinations[0])}
 		for _, combination := range combinations {
 			_, position := c.locate(combination)
 			point := figure.Point{X: float64(position), Y: combination.Metrics.Get(metric), Half: combination.CI95[metric]}
@@ -97,7 +107,7 @@ func (c *curves) chart(metric string) (chart figure.Figure, varies bool) {
 		lines = append(lines, line)
 	}
 	axis := c.Axes[c.x]
-	labels := figure.Labels{Name: metric, Title: metric, X: axis.Key, Y: prose.UnitOf(metric)}
+	labels := figure.Labels{Name: metric, Title: metric, X: axis.Key, Y: prose.Axis(metric)}
 	if c.numbers == nil {
 		return figure.Lines(labels, lines, axis.Values...), varies
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/virga-sim/virga/framework/figure"
+	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
 	"github.com/virga-sim/virga/properties"
 )
@@ -55,7 +56,7 @@ func otherSeries(r *scenario.Result, drawn []figure.Figure) scenario.Part {
 			continue
 		}
 		seen[pattern] = true
-		for _, chart := range figure.OverTime(r.Series, strings.Replace(pattern, ".*.", " ", 1), pattern) {
+		for _, chart := range figure.OverTime(r.Series, strings.Replace(pattern, "*", properties.Any, 1), pattern) {
 			if slices.ContainsFunc(drawn, func(f figure.Figure) bool { return f.Name == chart.Name }) {
 				part.Title, part.Folded = "Other series", true
 			} else {
@@ -85,20 +86,7 @@ func (s *Sweep) Page() *Page {
 	for _, axis := range s.Axes {
 		p.varied[axis.Key] = "varied over " + strings.Join(axis.Values, "; ")
 	}
-	main, others := scenario.Part{Title: "Curves", Text: s.curves.legend()}, scenario.Part{Title: "Other metrics that change", Folded: true}
-	if s.Runs > 1 {
-		main.Text += " Whiskers are 95% confidence intervals; some are too small to see."
-	}
-	for _, metric := range slices.Concat(s.shown, s.Metrics[:min(len(s.Metrics), mostOtherMetrics)]) {
-		if len(s.curves.points) == 0 {
-			break
-		}
-		if chart, varies := s.curves.chart(metric); len(main.Figures) < len(s.shown) {
-			main.Figures = append(main.Figures, chart)
-		} else if varies && len(others.Figures) < mostOtherCharts && !slices.Contains(s.shown, metric) {
-			others.Figures = append(others.Figures, chart)
-		}
-	}
+	main, others := s.charts()
 	p.add(main)
 	results := scenario.Part{Title: "Results", Table: oneHeader(s.table(false))}
 	if len(s.rows) < s.Combinations() {
@@ -110,6 +98,29 @@ func (s *Sweep) Page() *Page {
 	p.add(others)
 	p.addSettings(s.Settings)
 	return p
+}
+
+func (s *Sweep) charts() (main, others scenario.Part) {
+	if len(s.curves.points) == 0 {
+		return main, others
+	}
+	main, others = scenario.Part{Title: "Curves", Text: s.curves.legend()}, scenario.Part{Title: "Other metrics that change", Folded: true}
+	if s.Runs > 1 {
+		main.Text += " Whiskers are 95% confidence intervals, where those are large enough to see."
+	}
+	for _, metric := range s.shown {
+		if chart, varies := s.curves.chart(metric); varies || s.chosen {
+			main.Figures = append(main.Figures, chart)
+		} else {
+			main.Text += " " + metric + " stays at " + prose.Metric(metric, s.rows[0].Metrics.Get(metric)) + "."
+		}
+	}
+	for _, metric := range s.others() {
+		if chart, varies := s.curves.chart(metric); varies && len(others.Figures) < mostOtherCharts && !slices.Contains(s.shown, metric) {
+			others.Figures = append(others.Figures, chart)
+		}
+	}
+	return main, others
 }
 
 func oneHeader(table [][]string) [][]string {

@@ -58,7 +58,7 @@ func extent(r *scenario.Result) string {
 	return fmt.Sprintf("%s simulated, seed %d", simulated, r.Seed)
 }
 
-const intervalNote = "Figures are means over the runs; ± is half of the 95% confidence interval."
+const intervalNote = "Numbers are means over the runs; ± is half of the 95% confidence interval."
 
 // method says what the figures cover.
 func method(r *scenario.Result) []string {

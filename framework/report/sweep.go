@@ -66,9 +66,11 @@ func (s *Sweep) Add(c *experiment.Combination) {
 	}
 }
 
+func (s *Sweep) others() []string { return s.Metrics[:min(len(s.Metrics), mostOtherMetrics)] }
+
 func (s *Sweep) only(values metrics.Values) metrics.Values {
 	kept := metrics.Values{}
-	for _, name := range slices.Concat(s.shown, s.Metrics[:min(len(s.Metrics), mostOtherMetrics)]) {
+	for _, name := range slices.Concat(s.shown, s.others()) {
 		if value, has := values[name]; has {
 			kept[name] = value
 		}
@@ -176,7 +178,7 @@ func (s *Sweep) method() []string {
 	if s.Runs > 1 {
 		return []string{intervalNote}
 	}
-	return []string{"Each figure is from one run; --runs N gives confidence intervals."}
+	return []string{"Each number is from one run; --runs N gives confidence intervals."}
 }
 
 // Summary writes the sweep for a terminal.
