@@ -8,6 +8,7 @@ import (
 
 	"github.com/virga-sim/virga"
 	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/framework/figure"
 	"github.com/virga-sim/virga/framework/scenario"
 	"github.com/virga-sim/virga/properties"
 )
@@ -47,7 +48,7 @@ func ExampleRun_policy() {
 	// Output: 100
 }
 
-// A module with a key of its own, which slows every pod to half its speed during the run.
+// A module with a key and a section of the report of its own, which slows every pod to half its speed during the run.
 func ExampleRun_module() {
 	type throttle struct {
 		At time.Duration `key:"at" default:"10s" doc:"When the pods slow down."`
@@ -56,6 +57,11 @@ func ExampleRun_module() {
 		Name:    "throttle",
 		Schemas: []properties.Schema{properties.SchemaOf[throttle]("throttle")},
 		Build: func(w *scenario.World) {
+			w.OnEnd.Observe(func(r *scenario.Result) {
+				r.AddPart(func() scenario.Part {
+					return scenario.Part{Title: "Throttling", Figures: figure.OverTime(r.Series, "Power", "host.*.power_w")}
+				})
+			})
 			w.Engine.Schedule(properties.DecodeOne[throttle](w.Settings, "throttle").At, func() {
 				for _, pod := range scenario.Need[*entities.Cloud](w).PodGroup("vm").Pods() {
 					if err := pod.SetSpeed(pod.MIPS() / 2); err != nil {

@@ -32,17 +32,22 @@ func (s *System) diagram(resources []*resource, verdict Verdict, r *scenario.Res
 	for _, service := range shown {
 		keys, nodes = append(keys, "service."+service.name), append(nodes, boxes[service])
 	}
-	var edges []figure.Edge
+	var calls, edges []figure.Edge
 	for _, ends := range s.arrows {
-		edge := figure.Edge{From: slices.Index(keys, ends[0]), To: slices.Index(keys, ends[1]), Use: math.NaN()}
-		if min(edge.From, edge.To) < 0 || slices.ContainsFunc(edges, func(e figure.Edge) bool { return e.From == edge.From && e.To == edge.To }) {
+		edge := figure.Edge{From: slices.Index(keys, ends[0]), To: slices.Index(keys, ends[1])}
+		if min(edge.From, edge.To) < 0 || slices.Contains(calls, edge) || len(calls) == 4*mostDrawn {
 			continue
 		}
+		calls = append(calls, edge)
 		if link := s.between[ends]; link != nil {
 			in, out := r.Of("link."+link.Name)("inbound_pct"), r.Of("link."+link.Name)("outbound_pct")
-			edge.Use, edge.Label = max(in, out)/100, []string{"link " + link.Name, fmt.Sprintf("in %.0f%%, out %.0f%%", in, out)}
+			edges, edge.From = append(edges, figure.Edge{From: edge.From, To: len(nodes)}), len(nodes)
+			nodes = append(nodes, figure.Node{Name: "link " + link.Name, Detail: fmt.Sprintf("in %.0f%%, out %.0f%%", in, out), Use: max(in, out) / 100, Round: true})
 		}
 		edges = append(edges, edge)
+	}
+	if len(calls) == 4*mostDrawn {
+		note += fmt.Sprintf(" At most %d calls are drawn.", len(calls))
 	}
 	part.Text += note
 	part.Figures = []figure.Figure{figure.Graph(figure.Labels{Name: "services"}, nodes, edges)}

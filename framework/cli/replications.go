@@ -48,7 +48,7 @@ func (r *replications) execute(ctx context.Context, command *cobra.Command, e *e
 		return err
 	}
 	if results.Reused > 0 {
-		command.PrintErrf("Reused %d of %s from %s.\n", results.Reused, prose.Count(results.Total, "run"), store)
+		command.PrintErrf("Reused %s of %s from %s.\n", prose.Number(float64(results.Reused)), prose.Count(results.Total, "run"), store)
 	}
 	if err = use(results); out == "" && err == nil {
 		return os.RemoveAll(store)

@@ -66,6 +66,9 @@ type executor struct {
 // Execute does the runs that the store lacks. A run that fails is noted, and the others go on. The
 // error is that of the context or the store; what has finished by then stays stored.
 func (e *Experiment) Execute(ctx context.Context, store Store, options Options) (*Results, error) {
+	// Untouched ballast makes collections rarer. After each, a new run's values land in the gaps
+	// between those of a running one, and the two cores then contend for cache lines.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	total := e.combinations * e.Runs
 	x := &executor{Options: options, failures: map[string]*error{}}
 	x.results = &Results{Experiment: e, Progress: Progress{Total: total}, store: store, runs: make([]ticket, total)}

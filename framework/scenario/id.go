@@ -16,11 +16,18 @@ import (
 // An Identifier names runs. It reads a file again only if its size or time has changed. The zero
 // value is ready, and several goroutines may share it.
 type Identifier struct {
-	program sync.Once
-	space   uuid.UUID // made from the program
-	err     error
 	digests sync.Map // by fileVersion
 }
+
+// programSpace is a namespace for the ids of the running program, which is large and cannot change.
+var programSpace = sync.OnceValues(func() (uuid.UUID, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return uuid.Nil, err
+	}
+	sum, err := Digest(path)
+	return uuid.NewSHA1(uuid.NameSpaceURL, []byte("github.com/virga-sim/virga/"+sum)), err
+})
 
 type fileVersion struct {
 	path           string
@@ -30,13 +37,6 @@ type fileVersion struct {
 // ID names a run by all that decides its result: the settings with the seed, the contents of the
 // files they name, and the running program. Where the files lie makes no difference.
 func (n *Identifier) ID(settings *properties.Settings) (uuid.UUID, error) {
-	n.program.Do(func() {
-		var path, sum string
-		if path, n.err = os.Executable(); n.err == nil {
-			sum, n.err = Digest(path)
-		}
-		n.space = uuid.NewSHA1(uuid.NameSpaceURL, []byte("github.com/virga-sim/virga/"+sum))
-	})
 	var facts []byte
 	for _, setting := range settings.All() {
 		facts = fmt.Appendf(facts, "%s=%q\n", setting.Key, setting.TextWithoutPaths())
@@ -48,7 +48,8 @@ func (n *Identifier) ID(settings *properties.Settings) (uuid.UUID, error) {
 			facts = append(facts, sum...)
 		}
 	}
-	return uuid.NewSHA1(n.space, facts), n.err
+	space, err := programSpace()
+	return uuid.NewSHA1(space, facts), err
 }
 
 func (n *Identifier) digest(path string) (string, error) {

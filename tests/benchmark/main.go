@@ -73,7 +73,7 @@ func (b *bench) run() (err error) {
 			prose.Seconds(simgrid.seconds), prose.Number(simgrid.seconds/virga.seconds), differ,
 			prose.Seconds(bare.seconds), prose.Number(virga.seconds/bare.seconds))
 	}
-	return errors.Join(table.Flush(), disagreement)
+	return errors.Join(table.Flush(), disagreement, b.sweeps())
 }
 
 func (b *bench) build() error {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
 
 	"github.com/virga-sim/virga/framework/metrics"
 )
@@ -17,6 +18,7 @@ import (
 // A timing is what one whole process took, and its answers if it printed JSON.
 type timing struct {
 	seconds   float64 // of CPU, user and system
+	wall      float64 // seconds
 	megabytes float64
 	Metrics   metrics.Values `json:"metrics"`
 }
@@ -24,12 +26,13 @@ type timing struct {
 func measure(program string, args []string) (timing, error) {
 	command := exec.Command(program, args...)
 	command.Stderr = os.Stderr
+	start := time.Now()
 	output, err := command.Output()
 	if err != nil {
 		return timing{}, fmt.Errorf("%s: %w", command, err)
 	}
 	state := command.ProcessState
-	taken := timing{seconds: (state.UserTime() + state.SystemTime()).Seconds()}
+	taken := timing{seconds: (state.UserTime() + state.SystemTime()).Seconds(), wall: time.Since(start).Seconds()}
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
 		taken.megabytes = float64(usage.Maxrss) * 1024 / 1e6 // Linux counts in KiB
 	}
