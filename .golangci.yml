@@ -18,7 +18,9 @@ linters:
       min-complexity: 30
     errcheck:
       exclude-functions:
-        # Its Flush returns the first error.
+        # Their Flush returns the first error.
+        - fmt.Fprintf(*bufio.Writer)
+        - fmt.Fprintln(*bufio.Writer)
         - fmt.Fprintf(*text/tabwriter.Writer)
         - fmt.Fprintln(*text/tabwriter.Writer)
     # Imports point one way: each layer may use only those above it in this list.

@@ -49,8 +49,8 @@ func (t *timeline) part() scenario.Part {
 	var rows []string
 	var bars []figure.Bar
 	for row, one := range t.lives {
-		if rows = append(rows, one.name+" on "+one.pod); one.status != entities.Finished {
-			rows[row] = "(" + one.status.String() + ") " + rows[row]
+		if rows = append(rows, one.pod+": "+one.name); one.status != entities.Finished {
+			rows[row] += " (" + one.status.String() + ")"
 		}
 		bars = append(bars,
 			figure.Bar{Row: row, Kind: waiting, From: at(one.submitted), To: at(one.started)},

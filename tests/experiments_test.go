@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -150,5 +151,15 @@ func TestAPanicOrAChangingFileFailsOneRunAlone(t *testing.T) {
 		Execute(t.Context(), experiment.Store(t.TempDir()), experiment.Options{Jobs: 1})
 	if err != nil || results.Simulated != 2 || !strings.Contains(results.Err().Error(), "panic: oops") || !strings.Contains(results.Err().Error(), "changed during") {
 		t.Errorf("%v, %v", err, results.Err())
+	}
+}
+
+func TestNoneNeedsHalfOfTheVotes(t *testing.T) {
+	var run atomic.Int32
+	voter := script(func(w *scenario.World) {
+		w.OnEnd.Observe(func(r *scenario.Result) { r.Labels["x"] = strings.Fields("none none none a b b c")[run.Add(1)-1] })
+	})
+	if c := combination(t, execute(t, plan(t, settings("duration = 1s"), 7, nil, voter), t.TempDir()), 0, nil); c.Labels["x"] != "b" || c.Agreeing != 2 {
+		t.Errorf("%v in %d runs", c.Labels, c.Agreeing)
 	}
 }

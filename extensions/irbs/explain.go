@@ -14,7 +14,11 @@ func (s *System) explain(verdict Verdict, r *scenario.Result) (sentences []strin
 	cause, lead := verdict.cause, "Next would be"
 	switch {
 	case cause != nil:
-		say("The bottleneck is %s, %s used.", cause, prose.Unit(*verdict.UsedPct, "%"))
+		if cause.worst.utilization() < cause.threshold && cause.worst.rejectedShare() > 0 {
+			say("The bottleneck is %s, which rejects %s of its calls.", cause, prose.Unit(100*cause.worst.rejectedShare(), "%"))
+		} else {
+			say("The bottleneck is %s, %s used.", cause, prose.Unit(*verdict.UsedPct, "%"))
+		}
 		if cause.inWindow && len(s.loads) > 0 {
 			say("It saturates %s; throughput is %s requests/s.", verdict.onset(), prose.Number(s.sum(r, "throughput_rps")))
 		} else {

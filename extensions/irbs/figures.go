@@ -17,7 +17,7 @@ const mostDrawn = 30
 
 // diagram draws who calls whom, coloured by utilisation. Slots that are a symptom give no colour.
 func (s *System) diagram(resources []*resource, verdict Verdict, r *scenario.Result) scenario.Part {
-	part := scenario.Part{Title: "Services and links", Text: figure.Shades + " These are means over the measuring window."}
+	part := scenario.Part{Title: "Services and links", Text: figure.Shades + " These are means over the measuring window; the bottleneck is red in any case."}
 	var keys []string
 	var nodes []figure.Node
 	for _, l := range s.loads[:min(len(s.loads), mostDrawn/3)] {
@@ -42,7 +42,7 @@ func (s *System) diagram(resources []*resource, verdict Verdict, r *scenario.Res
 		if link := s.between[ends]; link != nil {
 			in, out := r.Of("link."+link.Name)("inbound_pct"), r.Of("link."+link.Name)("outbound_pct")
 			edges, edge.From = append(edges, figure.Edge{From: edge.From, To: len(nodes)}), len(nodes)
-			nodes = append(nodes, figure.Node{Name: "link " + link.Name, Detail: fmt.Sprintf("in %.0f%%, out %.0f%%", in, out), Use: max(in, out) / 100, Round: true})
+			nodes = append(nodes, figure.Node{Name: "link " + link.Name, Detail: fmt.Sprintf("in %.0f%%, out %.0f%%", in, out), Use: verdict.stress("link."+link.Name, max(in, out)/100), Round: true})
 		}
 		edges = append(edges, edge)
 	}
@@ -67,8 +67,17 @@ func (s *service) box(resources []*resource, verdict Verdict, r *scenario.Result
 			box.Use = use
 		}
 	}
+	box.Use = verdict.stress("service."+s.name, box.Use)
 	box.Detail = cmp.Or(strings.Join(details, ", "), prose.Metric("_ms", of("self_mean_ms")))
 	return box
+}
+
+// stress counts the bottleneck as fully used.
+func (v Verdict) stress(where string, use float64) float64 {
+	if where == v.Where {
+		return 1
+	}
+	return use
 }
 
 // foremost returns the services that a figure has room for, in their own order, and a note if
@@ -83,15 +92,15 @@ func (s *System) foremost(weight func(*service) float64) (shown []*service, note
 }
 
 // overTime is the paper's Figure 4.
-func overTime(r *scenario.Result) scenario.Part {
+func overTime(r *scenario.Result, bottleneck string) scenario.Part {
 	load := figure.OverTime(r.Series, "Load in users", "load.*.users_mean")
 	if len(load) == 0 {
 		load = figure.OverTime(r.Series, "Load in requests sent", "load.*.sent_rps")
 	}
 	return scenario.Part{Title: "Over time", Figures: slices.Concat(load,
-		figure.OverTime(r.Series, "CPU", "service.*.cpu_cores"),
-		figure.OverTime(r.Series, "Inbound traffic", "link.*.inbound_mbps"),
-		figure.OverTime(r.Series, "Outbound traffic", "link.*.outbound_mbps"),
+		figure.OverTime(r.Series, "CPU", "service.*.cpu_cores", bottleneck),
+		figure.OverTime(r.Series, "Inbound traffic", "link.*.inbound_mbps", bottleneck),
+		figure.OverTime(r.Series, "Outbound traffic", "link.*.outbound_mbps", bottleneck),
 		figure.OverTime(r.Series, "Mean latency", "load.*.latency_mean_ms"),
 		figure.OverTime(r.Series, "Throughput (QPS)", "load.*.throughput_rps"),
 		figure.OverTime(r.Series, "Errors", "load.*.error_pct"))}

@@ -20,11 +20,13 @@ func reportOn(w *scenario.World, s *System, limits thresholds) {
 		r.Sections["bottleneck"] = verdict
 		if len(resources) > 0 {
 			r.Findings = append(r.Findings, s.explain(verdict, r)...)
-			r.Labels["bottleneck"] = strings.TrimSpace(verdict.Where + " " + verdict.Kind)
+			if w.Engine.Now() >= windowLength {
+				r.Labels["bottleneck"] = strings.TrimSpace(verdict.Where + " " + verdict.Kind)
+			}
 		}
 		if len(s.services) > 0 {
 			r.AddPart(func() scenario.Part { return s.diagram(resources, verdict, r) })
-			r.AddPart(func() scenario.Part { return overTime(r) })
+			r.AddPart(func() scenario.Part { return overTime(r, verdict.Where) })
 			r.AddPart(func() scenario.Part { return s.latencies(r) })
 		}
 		s.alert(r, w.Duration() == sim.Never)

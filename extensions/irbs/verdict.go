@@ -11,7 +11,7 @@ import (
 
 // The kinds of bottleneck.
 const (
-	None        = "none"
+	None        = scenario.None
 	CPU         = "cpu"
 	Bandwidth   = "bandwidth"
 	Concurrency = "concurrency"
@@ -156,6 +156,9 @@ func (j judge) rank(resources []*resource, cause *resource) (next []Outlook) {
 		used, pressure := r.measured.utilization(), r.measured.pressure()
 		switch {
 		case cause == nil:
+			if r.kind == Concurrency { // slots that hold nobody up have room, however full
+				pressure = min(pressure, r.threshold)
+			}
 		case r.key() == cause.key():
 			continue
 		case !cause.inWindow: // a passing peak, which the window's mean would hide

@@ -39,6 +39,11 @@ func (e episode) overlap(other episode) time.Duration {
 
 func (e episode) jobs() float64 { return e.last.jobs - e.first.jobs }
 
+func (e episode) rejectedShare() float64 {
+	rejected := e.last.rejected - e.first.rejected
+	return rejected / max(1, rejected+e.jobs())
+}
+
 func (e episode) utilization() float64 {
 	switch {
 	case e.last.capacity > e.first.capacity:
@@ -69,9 +74,8 @@ type watcher struct {
 }
 
 func (w *watcher) isOver(e episode) bool {
-	rejected := e.last.rejected - e.first.rejected
-	return e.utilization() >= w.threshold-1e-9 && (e.last.waited > e.first.waited || rejected > 0) ||
-		rejected > mostRejected*(rejected+e.jobs())
+	rejected := e.rejectedShare()
+	return e.utilization() >= w.threshold-1e-9 && (e.last.waited > e.first.waited || rejected > 0) || rejected > mostRejected
 }
 
 func (w *watcher) ago(readings int) usage { return w.recent[(w.readings-1-readings)%len(w.recent)] }

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
@@ -35,9 +35,11 @@ func (r *replications) execute(ctx context.Context, command *cobra.Command, e *e
 	}
 	store := filepath.Join(out, "runs")
 	if out == "" {
-		if store, err = scratchStore(e); err != nil {
+		var release func()
+		if store, release, err = scratchStore(e.Settings.Layers().Path()); err != nil {
 			return err
 		}
+		defer release()
 	}
 	options, bar := experiment.Options{Jobs: r.jobs, First: first}, newProgress(command.ErrOrStderr())
 	if bar.terminal != nil {
@@ -51,23 +53,28 @@ func (r *replications) execute(ctx context.Context, command *cobra.Command, e *e
 		command.PrintErrf("Reused %s of %s from %s.\n", prose.Number(float64(results.Reused)), prose.Count(results.Total, "run"), store)
 	}
 	if err = use(results); out == "" && err == nil {
-		return os.RemoveAll(store)
+		results.Forget()
 	}
-	_ = os.Remove(store) // succeeds only if it is empty
 	return err
 }
 
-// scratchStore returns a folder that the same experiment finds again.
-func scratchStore(e *experiment.Experiment) (string, error) {
-	id, err := new(scenario.Identifier).ID(e.Settings)
-	if err != nil {
-		return "", err
-	}
-	if cache, err := os.UserCacheDir(); err == nil {
-		dir := filepath.Join(cache, "virga", uuid.NewSHA1(id, fmt.Appendf(nil, "%q %d", e.Axes, e.Runs)).String())
-		if os.MkdirAll(dir, 0o700) == nil {
-			return dir, nil
+// scratchStore returns the folder in the cache for a scenario file. If another program is using it,
+// or the account has no cache, a temporary one has to do.
+func scratchStore(path string) (store string, release func(), err error) {
+	cache, noCache := os.UserCacheDir()
+	path, noPath := filepath.Abs(path)
+	dir := filepath.Join(cache, "virga", uuid.NewSHA1(uuid.NameSpaceURL, []byte(path)).String())
+	if store = filepath.Join(dir, "runs"); noCache == nil && noPath == nil && os.MkdirAll(store, 0o700) == nil {
+		lock := flock.New(filepath.Join(dir, "lock"))
+		if locked, _ := lock.TryLock(); locked {
+			return store, func() {
+				if os.Remove(store) == nil { // it was empty
+					_ = os.RemoveAll(dir)
+				}
+				_ = lock.Unlock()
+			}, nil
 		}
 	}
-	return os.MkdirTemp("", "virga-runs-") // for an account without a home, as on many clusters
+	store, err = os.MkdirTemp("", "virga-runs-")
+	return store, func() { _ = os.RemoveAll(store) }, err
 }

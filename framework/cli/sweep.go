@@ -45,6 +45,9 @@ func (a *App) sweep(command *cobra.Command, path string, f *sweepFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := a.checkShown(f.show, e); err != nil {
+		return err
+	}
 	ctx, stop := interruptible(command)
 	defer stop()
 	defer f.close()
@@ -57,6 +60,20 @@ func (a *App) sweep(command *cobra.Command, path string, f *sweepFlags) error {
 		}
 		return errors.Join(f.present(command.OutOrStdout(), results), results.Err())
 	})
+}
+
+// checkShown puts the names in lower case, and refuses those that the first combination lacks.
+func (a *App) checkShown(show []string, e *experiment.Experiment) error {
+	if len(show) == 0 {
+		return nil
+	}
+	world, unbuilt := a.Registry.Build(e.Settings.Layers())
+	for i, metric := range show {
+		if show[i] = strings.ToLower(strings.TrimSpace(metric)); unbuilt == nil && !slices.Contains(world.Metrics.Names(), show[i]) {
+			return input.Origin{File: "--show"}.Errorf("this scenario has no metric %s%s", input.Quote(metric), input.Suggest(show[i], world.Metrics.Names()))
+		}
+	}
+	return nil
 }
 
 func parseAxes(texts []string) (axes []experiment.Axis, err error) {
@@ -74,11 +91,6 @@ func parseAxes(texts []string) (axes []experiment.Axis, err error) {
 }
 
 func (f *sweepFlags) present(stdout io.Writer, results *experiment.Results) error {
-	for i, metric := range f.show {
-		if f.show[i] = strings.ToLower(strings.TrimSpace(metric)); !slices.Contains(results.Metrics, f.show[i]) {
-			return input.Origin{File: "--show"}.Errorf("no run has the metric %s%s", input.Quote(metric), input.Suggest(f.show[i], results.Metrics))
-		}
-	}
 	tables, err := f.tables(stdout)
 	if err != nil {
 		return err

@@ -22,11 +22,11 @@ type Axis struct {
 	Values []string `json:"values"`
 }
 
-const quantity = `([\d.][\d._]*?(?:[eE][+-]?\d+)?)\s*([^\d.:]*?)`
-
 var (
-	rangeSyntax    = regexp.MustCompile(`^` + quantity + `\s*\.\.\s*` + quantity + `(?:\s*:\s*` + quantity + `)?$`)
-	quantitySyntax = regexp.MustCompile(`^` + quantity + `$`)
+	// A range may stand alone, or be the first parameter of a distribution.
+	rangeSyntax    = regexp.MustCompile(`^(\w+\(\s*)?(\.?\d[^(),]*?)\.\.([^(),:]*)(?::([^(),]*))?([,)].*)?$`)
+	quantitySyntax = regexp.MustCompile(`^([\d._]+(?:[eE][+-]?\d+)?)\s*([^\d.]*)$`)
+	unitSyntax     = regexp.MustCompile(`[^\d.]*$`)
 	thousands      = regexp.MustCompile(`\d,0\d\d\b`)
 )
 
@@ -44,8 +44,11 @@ func ParseAxis(text string) (Axis, error) {
 		values := []string{strings.TrimSpace(item)}
 		if parts := rangeSyntax.FindStringSubmatch(values[0]); parts != nil {
 			var err error
-			if values, err = expand(parts[1:]); err != nil {
+			if values, err = expand(parts[2], parts[3], parts[4]); err != nil {
 				return axis, fmt.Errorf("%s: the range %s %w", axis.Key, input.Quote(item), err)
+			}
+			for i := range values {
+				values[i] = parts[1] + values[i] + parts[5]
 			}
 		} else if values[0] == "" {
 			continue
@@ -57,22 +60,33 @@ func ParseAxis(text string) (Axis, error) {
 	if len(axis.Values) == 0 {
 		return axis, errors.New("expected KEY=A,B,C or KEY=LO..HI:STEP, found " + input.Quote(text))
 	}
+	seen := map[string]bool{}
+	for _, value := range axis.Values {
+		if seen[value] {
+			return axis, fmt.Errorf("%s: %s comes twice; commas separate the values", axis.Key, input.Quote(value))
+		}
+		seen[value] = true
+	}
 	return axis, nil
 }
 
-// expand takes the number and unit of LO, HI and STEP. A unit that is left out is that of the others.
-func expand(parts []string) (values []string, err error) {
-	unit := cmp.Or(parts[1], parts[3], parts[5])
+// expand writes the values in the unit of the step. A unit that is left out is that of the others.
+func expand(loText, hiText, stepText string) (values []string, err error) {
+	texts := [...]string{strings.TrimSpace(loText), strings.TrimSpace(hiText), cmp.Or(strings.TrimSpace(stepText), "1")}
+	implied := cmp.Or(unitOf(texts[0]), unitOf(texts[1]), unitOf(texts[2]))
+	unit := cmp.Or(unitOf(texts[2]), implied)
 	var bounds [3]float64
-	for i := range bounds {
-		if bounds[i], err = convert(cmp.Or(parts[2*i], "1"), cmp.Or(parts[2*i+1], unit), unit); err != nil {
+	for i, text := range texts {
+		if bounds[i], err = convert(text, implied, unit); err != nil {
 			return nil, err
 		}
 	}
 	lo, hi, step := bounds[0], bounds[1], bounds[2]
 	steps := math.Floor((hi-lo)/step + 1e-9)
 	switch {
-	case step == 0 || hi < lo:
+	case hi >= 1e15:
+		return nil, errors.New("has numbers too long to count exactly; list them")
+	case step <= 0 || hi < lo:
 		return nil, errors.New("must go upwards, in steps above zero")
 	case steps >= maxValues:
 		return nil, fmt.Errorf("has more than the limit of %d values; give it a larger :STEP", maxValues)
@@ -86,28 +100,32 @@ func expand(parts []string) (values []string, err error) {
 	return values, nil
 }
 
-func convert(number, from, to string) (float64, error) {
-	if from == to {
-		return properties.Number.Parse(number)
+func unitOf(quantity string) string { return strings.TrimSpace(unitSyntax.FindString(quantity)) }
+
+// convert returns a quantity in a unit. One without a unit of its own has the implied one.
+func convert(quantity, implied, unit string) (float64, error) {
+	if unitOf(quantity) == "" {
+		quantity += implied
+	}
+	if parts := quantitySyntax.FindStringSubmatch(quantity); parts != nil && parts[2] == unit {
+		if value, err := properties.Number.Parse(parts[1]); err == nil {
+			return value, nil
+		}
 	}
 	for _, dimension := range properties.Dimensions() {
-		value, badValue := dimension.Parse(number + from)
-		if one, badUnit := dimension.Parse("1" + to); badValue == nil && badUnit == nil {
+		value, badValue := dimension.Parse(quantity)
+		if one, badUnit := dimension.Parse("1" + unit); badValue == nil && badUnit == nil {
 			return value / one, nil
 		}
 	}
-	return 0, fmt.Errorf("mixes %s with %s", input.Quote(from), input.Quote(to))
+	return 0, errors.New("must be LO..HI or LO..HI:STEP, going upwards, with units of one kind")
 }
 
 // Numbers returns the values in the unit of the first that has one, if they are all quantities.
 func (a Axis) Numbers() (numbers []float64, unit string, ok bool) {
 	for _, value := range a.Values {
-		parts := quantitySyntax.FindStringSubmatch(value)
-		if parts == nil {
-			return nil, "", false
-		}
-		unit = cmp.Or(unit, parts[2])
-		number, err := convert(parts[1], cmp.Or(parts[2], unit), unit)
+		unit = cmp.Or(unit, unitOf(value))
+		number, err := convert(value, unit, unit)
 		if err != nil {
 			return nil, "", false
 		}

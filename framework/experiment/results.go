@@ -3,8 +3,6 @@ package experiment
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -31,7 +29,8 @@ type Combination struct {
 	// Outcome has the means and intervals of the runs that did not fail, and the findings of the
 	// first with the commonest labels.
 	scenario.Outcome
-	Failed int
+	Failed   int
+	Agreeing int // runs with those labels
 	// Diff is how much each metric is above that of the first combination, from pairs of runs with
 	// the same seed. It is empty for the first.
 	Diff, DiffCI95 metrics.Values
@@ -79,8 +78,14 @@ func (r *Results) Combination(index int, visit func(Run)) (*Combination, error) 
 			}
 		}
 	}
-	c.Outcome = votes.typical()
+	c.Outcome, c.Agreeing = votes.typical()
 	c.Metrics, c.CI95 = values.estimate()
+	for _, name := range c.Headlines {
+		if one := values[name]; one != nil && int(one.n) < c.Runs {
+			c.Alerts = append(c.Alerts, fmt.Sprintf("Only %d of %d runs have a value for %s, so such means are of those alone.", int(one.n), c.Runs, name))
+			break
+		}
+	}
 	c.Diff, c.DiffCI95 = differences.estimate()
 	for i := range c.Requirements {
 		c.Requirements[i].Met = c.Requirements[i].Holds(c.Metrics)
@@ -88,47 +93,11 @@ func (r *Results) Combination(index int, visit func(Run)) (*Combination, error) 
 	return c, nil
 }
 
-// A ballot finds what the runs of a combination have to say in common.
-type ballot struct {
-	camps         []camp // one for each set of labels
-	runs, alerted int
-	alerts        []string // of the first run with any
-}
-
-type camp struct {
-	first *scenario.Outcome
-	runs  int
-}
-
-func (b *ballot) add(run *scenario.Outcome) {
-	at := slices.IndexFunc(b.camps, func(c camp) bool { return maps.Equal(c.first.Labels, run.Labels) })
-	if at < 0 {
-		at, b.camps = len(b.camps), append(b.camps, camp{first: run})
+// Forget removes the runs from the store, as far as it can.
+func (r *Results) Forget() {
+	for _, ticket := range r.runs {
+		r.store.remove(ticket.id)
 	}
-	b.camps[at].runs++
-	if b.runs++; len(run.Alerts) > 0 {
-		if b.alerted++; b.alerts == nil {
-			b.alerts = run.Alerts
-		}
-	}
-}
-
-func (b *ballot) typical() scenario.Outcome {
-	if b.runs == 0 {
-		return scenario.Outcome{}
-	}
-	largest := slices.MaxFunc(b.camps, func(a, b camp) int { return a.runs - b.runs })
-	typical := *largest.first
-	if typical.Runs, typical.Alerts = b.runs, b.alerts; b.runs == 1 {
-		return typical
-	}
-	if len(typical.Findings) > 0 {
-		typical.Findings = append(typical.Findings, fmt.Sprintf("That is the verdict in %d of %d runs; its numbers are those of one.", largest.runs, b.runs))
-	}
-	if b.alerted > 0 {
-		typical.Alerts = append(typical.Alerts, fmt.Sprintf("That was in one run; %d of %d have such alerts.", b.alerted, b.runs))
-	}
-	return typical
 }
 
 // mostFailures is how many kinds of failure [Results.Err] describes.
@@ -150,7 +119,11 @@ func (r *Results) Err() error {
 		}
 	}
 	if allRefused {
-		return *r.runs[0].failure
+		var problems input.Problems
+		for _, run := range kinds {
+			problems.Add(input.Origin{}, *r.runs[run].failure)
+		}
+		return problems.Err()
 	}
 	lines := []string{fmt.Sprintf("%d of %s failed", r.Failed, prose.Count(r.Total, "run"))}
 	for _, run := range kinds[:min(len(kinds), mostFailures)] {

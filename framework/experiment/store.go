@@ -62,3 +62,8 @@ func (s Store) save(id uuid.UUID, varied []string, result *scenario.Outcome) err
 	}
 	return err
 }
+
+func (s Store) remove(id uuid.UUID) {
+	_ = os.Remove(s.path(id))
+	_ = os.Remove(filepath.Dir(s.path(id))) // succeeds only if it is empty
+}

@@ -18,7 +18,7 @@ func Bars(labels Labels, rows, kinds []string, bars []Bar) Figure {
 	p := newPlot(labels, plotter.Grid{Vertical: gridLine()})
 	var ticks plot.ConstantTicks
 	for i, row := range rows {
-		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: clip(row, 110)})
+		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: clip(row, 130)})
 	}
 	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Min, p.Y.Max = ticks, 0, 0.4-float64(len(rows)), 0.6
 	p.X.Min, p.X.Max = 0, 1e-9
@@ -30,7 +30,11 @@ func Bars(labels Labels, rows, kinds []string, bars []Bar) Figure {
 	if len(rows) < 20 {
 		pitch = 16
 	}
-	return compose(labels, p, Wide, 38+pitch*vg.Length(len(rows)), kinds)
+	var legend []entry
+	for i, kind := range kinds {
+		legend = append(legend, entry{name: kind, line: draw.LineStyle{Color: colorOf(i), Width: 5}})
+	}
+	return compose(labels, p, Wide, 38+pitch*vg.Length(len(rows)), legend)
 }
 
 type barPlotter []Bar

@@ -73,7 +73,11 @@ func (l *layout) placeRow(row []int, nodes int, above [][]int, y vg.Length) {
 	l.width = max(l.width, end, Narrow+gap)
 }
 
-// depths returns each node's longest path from the top, ignoring the edges that close a cycle.
+// mostInRow keeps a diagram within the width of a page.
+const mostInRow = 4
+
+// depths puts each node in the first row with room below all that point to it, ignoring the edges
+// that close a cycle.
 func depths(nodes int, edges []Edge) []int {
 	entered, depth := make([]bool, nodes), make([]int, nodes)
 	var left []int // each after all that it points to
@@ -81,7 +85,7 @@ func depths(nodes int, edges []Edge) []int {
 	walk = func(node int) {
 		if !entered[node] {
 			entered[node] = true
-			for _, edge := range edges {
+			for _, edge := range slices.Backward(edges) { // so that the first callee ends up first
 				if edge.From == node {
 					walk(edge.To)
 				}
@@ -92,9 +96,15 @@ func depths(nodes int, edges []Edge) []int {
 	for node := range nodes {
 		walk(node)
 	}
-	for i, node := range slices.Backward(left) {
+	slices.Reverse(left)
+	filled := map[int]int{}
+	for i, node := range left {
+		for filled[depth[node]] == mostInRow {
+			depth[node]++
+		}
+		filled[depth[node]]++
 		for _, edge := range edges {
-			if edge.From == node && slices.Contains(left[:i], edge.To) {
+			if edge.From == node && slices.Contains(left[i+1:], edge.To) {
 				depth[edge.To] = max(depth[edge.To], depth[node]+1)
 			}
 		}

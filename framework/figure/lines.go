@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -16,6 +17,8 @@ type Point struct{ X, Y, Half float64 }
 type Curve struct {
 	Name   string
 	Points []Point
+	// Marked gives the curve a marker and dashes of its own, so that it shows in print and under an equal one.
+	Marked bool
 }
 
 // markedUpTo is how many points a curve may have and still show each of them.
@@ -23,16 +26,22 @@ const markedUpTo = 25
 
 // Lines charts curves. With categories, X counts them from 0 and the points are not joined.
 func Lines(labels Labels, curves []Curve, categories ...string) Figure {
-	p, legend := newPlot(labels, plotter.Grid{Horizontal: gridLine()}), []string{}
+	p, legend, whole := newPlot(labels, plotter.Grid{Horizontal: gridLine()}), []entry{}, true
 	p.Y.Min, p.Y.Max = 0, 0
 	for i, curve := range curves {
-		trace := trace{points: thin(curve.Points), color: i, joined: len(categories) == 0}
+		trace := trace{points: thin(curve.Points), entry: penFor(i, curve), joined: len(categories) == 0}
 		if !trace.joined {
-			trace.shift = 4 * (vg.Length(i) - vg.Length(len(curves)-1)/2)
+			trace.shift = 5 * (vg.Length(i) - vg.Length(len(curves)-1)/2)
 		}
 		if p.Add(trace); curve.Name != "" {
-			legend = append(legend, curve.Name)
+			legend = append(legend, trace.entry)
 		}
+		whole = whole && !slices.ContainsFunc(curve.Points, func(point Point) bool { return point.X != math.Trunc(point.X) })
+	}
+	if whole && p.X.Max-p.X.Min < 4 { // no tick at two and a half pods
+		p.X.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick {
+			return slices.DeleteFunc(roundTicks(lo, hi), func(t plot.Tick) bool { return t.Value != math.Trunc(t.Value) })
+		})
 	}
 	if p.Y.Max *= 1.06; p.Y.Max == p.Y.Min {
 		p.Y.Max++
@@ -42,6 +51,17 @@ func Lines(labels Labels, curves []Curve, categories ...string) Figure {
 		height += categorize(p, categories)
 	}
 	return compose(labels, p, Narrow, height, legend)
+}
+
+func penFor(i int, curve Curve) entry {
+	pen := entry{name: curve.Name, line: draw.LineStyle{Color: colorOf(i), Width: 1}}
+	if !curve.Marked {
+		return pen
+	}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.RingGlyph{}, draw.PlusGlyph{}}
+	pen.marker = draw.GlyphStyle{Color: colorOf(i), Radius: 1.5 + 1.3*vg.Length(min(i, 1)), Shape: shapes[i%len(shapes)]}
+	pen.line.Dashes = [][]vg.Length{nil, {4, 3}, {1, 2}, {6, 2, 1, 2}}[i%4]
+	return pen
 }
 
 // categorize names the positions on the X axis, and returns the further height that this needs.
@@ -84,7 +104,7 @@ func thin(points []Point) (kept []Point) {
 // A trace is one curve as a plot.Plotter. Those of gonum refuse gaps.
 type trace struct {
 	points []Point
-	color  int
+	entry
 	joined bool
 	shift  vg.Length
 }
@@ -101,7 +121,7 @@ func (t trace) DataRange() (xmin, xmax, ymin, ymax float64) {
 
 func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
-	pen := draw.LineStyle{Color: colorOf(t.color), Width: 1}
+	pen := t.line
 	var line []vg.Point
 	for i, point := range t.points {
 		if math.IsNaN(point.Y) {
@@ -115,8 +135,8 @@ func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 		line = append(line, at)
 		ends := !t.joined || i+1 == len(t.points) || math.IsNaN(t.points[i+1].Y)
-		if len(t.points) <= markedUpTo || ends && len(line) == 1 {
-			c.DrawGlyphNoClip(draw.GlyphStyle{Color: pen.Color, Radius: 1.5, Shape: draw.CircleGlyph{}}, at)
+		if t.marker.Shape != nil && (len(t.points) <= markedUpTo || ends && len(line) == 1) {
+			c.DrawGlyphNoClip(t.marker, at)
 		}
 		if ends {
 			c.StrokeLines(pen, line)

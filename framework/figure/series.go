@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -29,13 +30,16 @@ func TimeAxis(end time.Duration) (label string, unit time.Duration) {
 }
 
 // OverTime charts the series whose names match a pattern such as load.*.throughput_rps, or the
-// highest of them if they are many. It returns no figure if they are all zero.
-func OverTime(series metrics.Series, title, pattern string) []Figure {
+// highest of them if they are many, among which the series of a featured thing, such as service.db,
+// always counts. It returns no figure if they are all zero.
+func OverTime(series metrics.Series, title, pattern string, featured ...string) []Figure {
 	peaks, matches := map[int]float64{}, []int{}
 	for i, name := range series.Names {
 		if matched, _ := path.Match(pattern, name); matched {
 			if peaks[i] = slices.MaxFunc(series.Values[i], cmp.Compare); peaks[i] > 0 { // in this order NaN is least
-				matches = append(matches, i)
+				if matches = append(matches, i); slices.Contains(featured, name[:strings.LastIndex(name, ".")]) {
+					peaks[i] = math.Inf(1)
+				}
 			}
 		}
 	}
@@ -43,7 +47,7 @@ func OverTime(series metrics.Series, title, pattern string) []Figure {
 		return nil
 	}
 	if len(matches) > mostSeries {
-		title += fmt.Sprintf(" (the %d highest of %s)", mostSeries, prose.Number(float64(len(matches))))
+		title += fmt.Sprintf(" (%d of %s)", mostSeries, prose.Number(float64(len(matches))))
 		slices.SortStableFunc(matches, func(a, b int) int { return cmp.Compare(peaks[b], peaks[a]) })
 		matches = matches[:mostSeries]
 	}

@@ -30,12 +30,11 @@ func lettering() text.Style {
 	return text.Style{Color: rgb(ink), Font: sans, Handler: plot.DefaultTextHandler, YAlign: draw.YCenter}
 }
 
-// clip shortens a name to fit a width.
+// clip shortens a name to fit a width. It cuts the middle, since names tend to differ at their ends.
 func clip(name string, width vg.Length) string {
 	letters := []rune(name)
-	for letters = letters[:min(len(letters), 200)]; len(letters) > 0 && lettering().Width(name) > width; {
-		letters = letters[:len(letters)-1]
-		name = string(letters) + "…"
+	for kept := min(len(letters)-1, 100); kept > 0 && lettering().Width(name) > width; kept-- {
+		name = string(letters[:kept/2]) + "…" + string(letters[len(letters)-(kept+1)/2:])
 	}
 	return name
 }
@@ -74,12 +73,19 @@ func roundTicks(lo, hi float64) (ticks []plot.Tick) {
 	return ticks
 }
 
+// An entry of a legend is a name and how its data are drawn.
+type entry struct {
+	name   string
+	line   draw.LineStyle
+	marker draw.GlyphStyle
+}
+
 // compose makes a figure of a plot with a legend below it, where it hides no data.
-func compose(labels Labels, p *plot.Plot, width, height vg.Length, legend []string) Figure {
-	const swatch = 12
+func compose(labels Labels, p *plot.Plot, width, height vg.Length, legend []entry) Figure {
+	const swatch = 18
 	places, next := make([]vg.Point, len(legend)), vg.Point{X: 4}
-	for i, name := range legend {
-		length := 2*swatch + lettering().Width(clip(name, width-3*swatch))
+	for i, entry := range legend {
+		length := swatch + 10 + lettering().Width(clip(entry.name, width-2*swatch))
 		if next.X+length > width && i > 0 {
 			next = vg.Point{X: 4, Y: next.Y + lineHeight}
 		}
@@ -88,10 +94,12 @@ func compose(labels Labels, p *plot.Plot, width, height vg.Length, legend []stri
 	below := vg.Length(min(len(legend), 1)) * (next.Y + lineHeight + 4)
 	return Figure{labels.Name, labels.Title, width, height + below, func(c draw.Canvas) {
 		p.Draw(draw.Crop(c, 2, -6, below+2, -4))
-		for i, name := range legend {
+		for i, entry := range legend {
 			x, y := c.Min.X+places[i].X, c.Min.Y+below-places[i].Y-lineHeight/2-3
-			c.StrokeLine2(draw.LineStyle{Color: colorOf(i), Width: 4}, x, y, x+swatch-3, y)
-			c.FillText(lettering(), vg.Point{X: x + swatch, Y: y}, clip(name, width-3*swatch))
+			if c.StrokeLine2(entry.line, x, y, x+swatch-3, y); entry.marker.Shape != nil {
+				c.DrawGlyphNoClip(entry.marker, vg.Point{X: x + (swatch-3)/2, Y: y})
+			}
+			c.FillText(lettering(), vg.Point{X: x + swatch, Y: y}, clip(entry.name, width-2*swatch))
 		}
 	}}
 }

@@ -82,26 +82,35 @@ func (c *curves) legend() string {
 
 func (c *curves) nameOf(combination *experiment.Combination) string {
 	var choices []string
-	for i, axis := range c.Axes {
+	for i := range c.Axes {
 		if i != c.x {
-			choices = append(choices, axis.Key[strings.LastIndex(axis.Key, ".")+1:]+" "+combination.Values[i])
+			choices = append(choices, c.shortKey(i)+" "+combination.Values[i])
 		}
 	}
 	return strings.Join(choices, ", ")
 }
 
-// chart draws one metric, and reports whether it ever changes.
-func (c *curves) chart(metric string) (chart figure.Figure, varies bool) {
+// shortKey is the last word of an axis's key, unless another ends the same.
+func (c *curves) shortKey(axis int) string {
+	key := c.Axes[axis].Key
+	word := key[len(ownerOf(key)):]
+	if slices.ContainsFunc(c.Axes, func(other experiment.Axis) bool { return other.Key != key && strings.HasSuffix(other.Key, word) }) {
+		return key
+	}
+	return strings.TrimPrefix(word, ".")
+}
+
+func (c *curves) chart(metric string) figure.Figure {
 	var lines []figure.Curve
 	for _, combinations := range c.points {
-		line := figure.Curve{Name: c.nameOf(combinations[0])}
+		line := figure.Curve{Name: c.nameOf(combinations[0]), Marked: true}
 		for _, combination := range combinations {
 			_, position := c.locate(combination)
 			point := figure.Point{X: float64(position), Y: combination.Metrics.Get(metric), Half: combination.CI95[metric]}
 			if c.numbers != nil {
 				point.X = c.numbers[position]
 			}
-			line.Points, varies = append(line.Points, point), varies || cmp.Compare(point.Y, c.points[0][0].Metrics.Get(metric)) != 0
+			line.Points = append(line.Points, point)
 		}
 		slices.SortStableFunc(line.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
 		lines = append(lines, line)
@@ -109,10 +118,10 @@ func (c *curves) chart(metric string) (chart figure.Figure, varies bool) {
 	axis := c.Axes[c.x]
 	labels := figure.Labels{Name: metric, Title: metric, X: axis.Key, Y: prose.Axis(metric)}
 	if c.numbers == nil {
-		return figure.Lines(labels, lines, axis.Values...), varies
+		return figure.Lines(labels, lines, axis.Values...)
 	}
 	if c.unit != "" {
 		labels.X += " (" + c.unit + ")"
 	}
-	return figure.Lines(labels, lines), varies
+	return figure.Lines(labels, lines)
 }

@@ -10,6 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
 
 	"github.com/virga-sim/virga/framework/scenario"
 	"github.com/virga-sim/virga/properties/input"
@@ -26,6 +29,7 @@ type manifest struct {
 // A Folder collects the files of a run out of sight, and puts them in place when all are complete.
 type Folder struct {
 	dir, staging string
+	lock         *flock.Flock
 	isNew        bool
 	inputs       []string
 	earlier      manifest
@@ -68,7 +72,7 @@ func (f *Folder) Create(name string) (io.Writer, error) {
 		return nil, err
 	}
 	if f.staging == "" {
-		if f.staging, err = os.MkdirTemp(f.dir, ".virga-partial-"); err != nil {
+		if err := f.stage(); err != nil {
 			return nil, f.unwritable(err)
 		}
 	}
@@ -77,6 +81,26 @@ func (f *Folder) Create(name string) (io.Writer, error) {
 		f.files = append(f.files, file)
 	}
 	return file, err
+}
+
+// stage makes a hidden folder for the new files, and locks it for as long as this program lives.
+// One whose lock is free was left by a program that was killed.
+func (f *Folder) stage() (err error) {
+	const prefix, lockName = ".virga-partial-", ".lock"
+	entries, _ := os.ReadDir(f.dir) // tidying is no reason to fail
+	for _, entry := range entries {
+		if dir := filepath.Join(f.dir, entry.Name()); entry.IsDir() && strings.HasPrefix(entry.Name(), prefix) {
+			lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDWR))
+			if abandoned, _ := lock.TryLock(); abandoned && lock.Unlock() == nil {
+				_ = os.RemoveAll(dir)
+			}
+		}
+	}
+	if f.staging, err = os.MkdirTemp(f.dir, prefix); err == nil {
+		f.lock = flock.New(filepath.Join(f.staging, lockName))
+		_, _ = f.lock.TryLock() // where files cannot be locked, nothing is tidied either
+	}
+	return err
 }
 
 // Write makes a whole file.
@@ -170,7 +194,10 @@ func (f *Folder) Close() {
 	for _, file := range f.files {
 		_ = file.Close()
 	}
-	_ = os.RemoveAll(f.staging) // which does nothing if there is none
+	if f.lock != nil {
+		_ = f.lock.Unlock()
+		_ = os.RemoveAll(f.staging)
+	}
 	if f.isNew {
 		_ = os.Remove(f.dir) // succeeds only if it is empty
 	}

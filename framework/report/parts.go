@@ -56,7 +56,8 @@ func otherSeries(r *scenario.Result, drawn []figure.Figure) scenario.Part {
 			continue
 		}
 		seen[pattern] = true
-		for _, chart := range figure.OverTime(r.Series, strings.Replace(pattern, "*", properties.Any, 1), pattern) {
+		kind, _, _ := strings.Cut(name, ".")
+		for _, chart := range figure.OverTime(r.Series, kind+": "+prose.Axis(pattern), pattern) {
 			if slices.ContainsFunc(drawn, func(f figure.Figure) bool { return f.Name == chart.Name }) {
 				part.Title, part.Folded = "Other series", true
 			} else {
@@ -92,7 +93,7 @@ func (s *Sweep) Page() *Page {
 	if len(s.rows) < s.Combinations() {
 		results.Text = "These are the first combinations; sweep.csv has them all."
 	}
-	if p.add(results); len(s.rows) > 1 {
+	if p.add(results); s.hasDifferences() {
 		p.add(scenario.Part{Title: "Differences", Text: s.differenceTitle(), Table: oneHeader(s.table(true))})
 	}
 	p.add(others)
@@ -108,16 +109,17 @@ func (s *Sweep) charts() (main, others scenario.Part) {
 	if s.Runs > 1 {
 		main.Text += " Whiskers are 95% confidence intervals, where those are large enough to see."
 	}
-	for _, metric := range s.shown {
-		if chart, varies := s.curves.chart(metric); varies || s.chosen {
-			main.Figures = append(main.Figures, chart)
-		} else {
-			main.Text += " " + metric + " stays at " + prose.Metric(metric, s.rows[0].Metrics.Get(metric)) + "."
+	shown := s.shown()
+	for _, metric := range shown {
+		if s.varies[metric] || s.chosen {
+			main.Figures = append(main.Figures, s.curves.chart(metric))
+		} else if value, has := s.baseline[metric]; has {
+			main.Text += " " + metric + " stays at " + prose.Metric(metric, value) + "."
 		}
 	}
 	for _, metric := range s.others() {
-		if chart, varies := s.curves.chart(metric); varies && len(others.Figures) < mostOtherCharts && !slices.Contains(s.shown, metric) {
-			others.Figures = append(others.Figures, chart)
+		if s.varies[metric] && len(others.Figures) < mostOtherCharts && !slices.Contains(shown, metric) {
+			others.Figures = append(others.Figures, s.curves.chart(metric))
 		}
 	}
 	return main, others

@@ -9,87 +9,67 @@ import (
 	"strings"
 
 	"github.com/virga-sim/virga/framework/experiment"
-	"github.com/virga-sim/virga/framework/metrics"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
 )
 
 // How much of a sweep is shown to people. Its CSV files have the rest.
 const (
-	mostHeadlines    = 6
 	mostSweepRows    = 200
 	mostTerminalRows = 30
-	mostOtherMetrics = 100
 	mostChanges      = 3
 )
 
 // A Sweep keeps, of the combinations that it is shown, the few that people will see.
 type Sweep struct {
 	*experiment.Results
-	shown   []string // metrics
-	chosen  bool     // by the user
+	headlines
 	rows    []*experiment.Combination
 	curves  curves
 	changes []string
 	last    *experiment.Combination
-	alert   string // of the first combination with any
+	quoted  []string // the alerts of the first and the last combination with any
 	alerted int
 }
 
 // NewSweep starts a summary that shows these metrics, or else those that the modules and the
 // requirements put forward.
 func NewSweep(r *experiment.Results, show []string) *Sweep {
-	return &Sweep{Results: r, shown: show, chosen: len(show) > 0, curves: newCurves(r.Experiment)}
+	return &Sweep{Results: r, headlines: newHeadlines(r, show), curves: newCurves(r.Experiment)}
 }
 
-// Add takes the next combination, and drops the metrics from it that will not be shown.
+// Add takes the next combination.
 func (s *Sweep) Add(c *experiment.Combination) {
-	var wanted []string
-	for _, requirement := range c.Requirements {
-		wanted = append(wanted, requirement.Metric)
-	}
-	for _, metric := range append(wanted, c.Headlines...) {
-		if !s.chosen && len(s.shown) < mostHeadlines && !slices.Contains(s.shown, metric) {
-			s.shown = append(s.shown, metric)
-		}
-	}
+	s.consider(c)
 	s.note(c)
-	if charted := s.curves.wants(c); charted || len(s.rows) < mostSweepRows {
-		kept := &experiment.Combination{Index: c.Index, Values: c.Values, Failed: c.Failed, Diff: s.only(c.Diff), DiffCI95: s.only(c.DiffCI95)}
-		kept.Outcome = scenario.Outcome{Metrics: s.only(c.Metrics), CI95: s.only(c.CI95), Labels: c.Labels, Requirements: c.Requirements}
-		if len(s.rows) < mostSweepRows {
-			s.rows = append(s.rows, kept)
-		}
-		if charted {
-			s.curves.add(kept)
-		}
+	charted := s.curves.wants(c)
+	if !charted && len(s.rows) == mostSweepRows {
+		return
 	}
-}
-
-func (s *Sweep) others() []string { return s.Metrics[:min(len(s.Metrics), mostOtherMetrics)] }
-
-func (s *Sweep) only(values metrics.Values) metrics.Values {
-	kept := metrics.Values{}
-	for _, name := range slices.Concat(s.shown, s.others()) {
-		if value, has := values[name]; has {
-			kept[name] = value
-		}
+	kept := *c
+	kept.Diff, kept.DiffCI95 = s.only(c.Diff), s.only(c.DiffCI95)
+	kept.Outcome = scenario.Outcome{Metrics: s.only(c.Metrics), CI95: s.only(c.CI95), Labels: c.Labels, Requirements: c.Requirements, Runs: c.Runs}
+	if len(s.rows) < mostSweepRows {
+		s.rows = append(s.rows, &kept)
 	}
-	return kept
+	if charted {
+		s.curves.add(&kept)
+	}
 }
 
 // note watches for alerts, and for where a label such as the bottleneck changes along a lone axis.
 func (s *Sweep) note(c *experiment.Combination) {
 	if len(c.Alerts) > 0 {
-		s.alerted, s.alert = s.alerted+1, cmp.Or(s.alert, fmt.Sprintf("With %s: %s", s.describe(c), c.Alerts[0]))
+		s.quoted = append(s.quoted[:min(s.alerted, 1)], fmt.Sprintf("With %s: %s", s.describe(c), c.Alerts[0]))
+		s.alerted++
 	}
-	if len(s.Axes) != 1 || c.Runs == 0 {
+	if len(s.Axes) != 1 || len(c.Labels) == 0 {
 		return
 	}
 	for _, label := range slices.Sorted(maps.Keys(c.Labels)) {
 		if s.last != nil && s.last.Labels[label] != c.Labels[label] && len(s.changes) <= mostChanges {
 			s.changes = append(s.changes, fmt.Sprintf("Between %s and %s, the %s goes from %s to %s.",
-				s.describe(s.last), c.Values[0], label, cmp.Or(s.last.Labels[label], "none"), c.Labels[label]))
+				s.describe(s.last), c.Values[0], label, cmp.Or(s.last.Labels[label], scenario.None), c.Labels[label]))
 		}
 	}
 	s.last = c
@@ -111,10 +91,10 @@ func (s *Sweep) alerts() (alerts []string) {
 	if s.Failed > 0 {
 		alerts = append(alerts, fmt.Sprintf("%d of %s failed, and count in no mean.", s.Failed, prose.Count(s.Total, "run")))
 	}
-	if s.alerted > 0 {
-		alerts = append(alerts, s.alert)
+	if s.rows[0].Runs == 0 {
+		alerts = append(alerts, "The first combination failed, so there are no differences from it.")
 	}
-	if s.alerted > 1 {
+	if alerts = append(alerts, s.quoted...); s.alerted > len(s.quoted) {
 		alerts = append(alerts, fmt.Sprintf("%d combinations have such alerts; --json lists them.", s.alerted))
 	}
 	return alerts
@@ -143,7 +123,7 @@ func (s *Sweep) table(differences bool) [][]string {
 	for i, axis := range s.Axes {
 		column(axis.Key, func(c *experiment.Combination) string { return c.Values[i] })
 	}
-	for _, metric := range s.shown {
+	for _, metric := range s.shown() {
 		column(metric, func(c *experiment.Combination) string {
 			if !differences {
 				return estimate(metric, c.Metrics, c.CI95)
@@ -157,7 +137,12 @@ func (s *Sweep) table(differences bool) [][]string {
 		return slices.Delete(rows, 2, 3)
 	}
 	for _, label := range s.Labels {
-		column(label, func(c *experiment.Combination) string { return cmp.Or(c.Labels[label], "-") })
+		column(label, func(c *experiment.Combination) string {
+			if c.Agreeing < c.Runs {
+				return fmt.Sprintf("%s (%d of %d)", c.Labels[label], c.Agreeing, c.Runs)
+			}
+			return cmp.Or(c.Labels[label], "-")
+		})
 	}
 	if slices.ContainsFunc(s.rows, func(c *experiment.Combination) bool { return len(c.Requirements) > 0 }) {
 		column("require", func(c *experiment.Combination) string {
@@ -170,8 +155,14 @@ func (s *Sweep) table(differences bool) [][]string {
 	return rows
 }
 
+func (s *Sweep) hasDifferences() bool { return len(s.rows) > 1 && s.rows[0].Runs > 0 }
+
 func (s *Sweep) differenceTitle() string {
-	return "Difference from " + s.describe(s.rows[0]) + ", in pairs of runs with the same seed:"
+	title := "Difference from " + s.describe(s.rows[0])
+	if !slices.ContainsFunc(s.Axes, func(a experiment.Axis) bool { return a.Key == "seed" }) {
+		title += ", in pairs of runs with the same seed"
+	}
+	return title + ":"
 }
 
 func (s *Sweep) method() []string {
@@ -192,7 +183,7 @@ func (s *Sweep) Summary(w io.Writer) error {
 		return lines
 	}
 	paragraphs := [][]string{{scenario.NameOf(s.Settings) + ": " + s.extent()}, flagged(s.alerts()), s.findings(), lines(false)}
-	if len(s.rows) > 1 {
+	if s.hasDifferences() {
 		paragraphs = append(paragraphs, append([]string{s.differenceTitle()}, lines(true)...))
 	}
 	return writeParagraphs(w, append(paragraphs, s.method()))

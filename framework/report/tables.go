@@ -65,7 +65,7 @@ func orDiscard(w io.Writer) io.Writer {
 }
 
 func combinationHeader(r *experiment.Results, keys []string) []string {
-	header := slices.Concat(keys, r.Metrics, r.Labels, []string{"runs", "failed_runs", "requirements_met"})
+	header := slices.Concat(keys, r.Metrics, r.Labels, []string{"runs", "agreeing_runs", "failed_runs", "requirements_met"})
 	for _, prefix := range []string{"ci95.", "diff.", "diff_ci95."} {
 		for _, metric := range r.Metrics {
 			header = append(header, prefix+metric)
@@ -80,7 +80,7 @@ func combinationRow(r *experiment.Results, c *experiment.Combination) []string {
 		met = strconv.FormatBool(c.Passed())
 	}
 	return slices.Concat(c.Values, numbers(r.Metrics, c.Metrics), labels(r.Labels, c.Labels),
-		[]string{strconv.Itoa(c.Runs), strconv.Itoa(c.Failed), met},
+		[]string{strconv.Itoa(c.Runs), strconv.Itoa(c.Agreeing), strconv.Itoa(c.Failed), met},
 		numbers(r.Metrics, c.CI95), numbers(r.Metrics, c.Diff), numbers(r.Metrics, c.DiffCI95))
 }
 
@@ -100,6 +100,7 @@ func combinationJSON(c *experiment.Combination, keys []string) ([]byte, error) {
 		values[key] = c.Values[i]
 	}
 	document["values"], document["failed_runs"], document["diff"], document["diff_ci95"] = values, c.Failed, c.Diff, c.DiffCI95
+	document["agreeing_runs"] = c.Agreeing
 	return json.Marshal(document)
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/virga-sim/virga/framework/metrics"
 )
 
+// None is the label of a run that found nothing, such as no bottleneck.
+const None = "none"
+
 // An Outcome is the part of a result that experiments store and sum up.
 type Outcome struct {
 	Metrics      metrics.Values `json:"metrics"`

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -36,6 +37,9 @@ func Nearest(typed string, choices []string, edits int) (nearest string, ok bool
 func Suggest(typed string, choices []string) string {
 	if nearest, ok := Nearest(typed, choices, min(4, 2+len(typed)/8)); ok {
 		return "; did you mean " + nearest + "?"
+	}
+	if at := slices.IndexFunc(choices, func(choice string) bool { return strings.HasPrefix(choice, typed) }); at >= 0 {
+		return "; did you mean " + choices[at] + "?"
 	}
 	if len(choices) == 0 || len(choices) > 20 {
 		return ""
