@@ -101,7 +101,8 @@ func (p *Pod) Resize(cores float64) error {
 	return nil
 }
 
-// SetSpeed changes the MIPS of each core, from zero up to the host's.
+// SetSpeed changes the MIPS of each core, from zero up to the host's. Cores that hold a cloudlet
+// count as busy at any speed.
 func (p *Pod) SetSpeed(mips float64) error {
 	if !p.onHost() || !(mips >= 0) || mips > p.host.size.MIPS {
 		return fmt.Errorf("pod %s cannot run at %g MIPS: it must be on a host that does", p.Name(), mips)

@@ -68,7 +68,11 @@ type executor struct {
 func (e *Experiment) Execute(ctx context.Context, store Store, options Options) (*Results, error) {
 	// Untouched ballast makes collections rarer. After each, a new run's values land in the gaps
 	// between those of a running one, and the two cores then contend for cache lines.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	var ballast [16][]byte // in pieces, since one that overlaps used memory is cleared in full
+	for i := range ballast {
+		ballast[i] = make([]byte, 1<<20)
+	}
+	defer runtime.KeepAlive(&ballast)
 	total := e.combinations * e.Runs
 	x := &executor{Options: options, failures: map[string]*error{}}
 	x.results = &Results{Experiment: e, Progress: Progress{Total: total}, store: store, runs: make([]ticket, total)}
