@@ -29,10 +29,7 @@ func (g *generator) next(job *Job) (bool, error) {
 	if g.made == g.Count {
 		return false, nil
 	}
-	width := &g.Cores[0]
-	if len(g.Cores) > 1 {
-		width = &g.Cores[g.made%len(g.Cores)]
-	}
+	width := &g.Cores[g.made%len(g.Cores)]
 	job.At, job.Length, job.Cores = g.at, g.Length.Draw(g.lengths), width.Draw(g.widths)
 	if !width.IsConstant() {
 		job.Cores = max(1, math.Round(job.Cores))

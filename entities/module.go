@@ -107,11 +107,11 @@ func addMembers[T any](w *scenario.World, set *properties.Section, count int, to
 
 // refuseMisfits runs while the hosts are still empty.
 func refuseMisfits(set podSettings, group *PodGroup) {
+	if len(group.pods) > 0 && !slices.ContainsFunc(group.datacenters(), func(d *Datacenter) bool { return len(d.hosts) > 0 }) {
+		set.Refuse("", "there is no host for these pods; declare one, as in host.node.cores = 8")
+		return
+	}
 	for _, pod := range group.pods {
-		if !slices.ContainsFunc(group.datacenters(), func(d *Datacenter) bool { return len(d.hosts) > 0 }) {
-			set.Refuse("", "there is no host for these pods; declare one, as in host.node.cores = 8")
-			return
-		}
 		if lacks := lack(pod); lacks != "" {
 			field, _, _ := strings.Cut(lacks, ",")
 			set.Refuse(field, "pod %s (%s) would fit on no host, even an empty one: none has enough %s", pod.Name(), pod.size, lacks)

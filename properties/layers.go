@@ -92,7 +92,7 @@ func (l *loader) layer(entries []entry) {
 		for _, name := range SplitList(include.text) {
 			if path, err := include.locate(name); err != nil {
 				l.problems.Add(include.origin, err)
-			} else if len(l.files) <= maxFiles && l.bytes <= maxBytes && !l.problems.Full() {
+			} else if l.bytes <= maxBytes && !l.problems.Full() {
 				l.read(path, include.origin)
 			}
 		}

@@ -21,6 +21,7 @@ type closedLoop struct {
 	active          int // the first so many of the crowd
 	span            int // of the profile
 	control         sim.Timer
+	atOnce          *sim.Lane
 	instantReplies  int
 }
 
@@ -32,7 +33,7 @@ type user struct {
 }
 
 func (l *closedLoop) start() {
-	l.control = sim.Timer{Do: l.follow, Phase: sim.Early}
+	l.control, l.atOnce = sim.Timer{Do: l.follow, Phase: sim.Early}, l.system.engine.Lane(0)
 	l.follow()
 }
 
@@ -71,7 +72,7 @@ func (l *closedLoop) resize(target int) {
 	}
 	for ; l.active < target; l.active++ {
 		if u := l.crowd[l.active]; !u.awaiting {
-			engine.Lane(0).Start(&u.timer)
+			l.atOnce.Start(&u.timer)
 		}
 	}
 	for ; l.active > target; l.active-- {

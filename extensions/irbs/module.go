@@ -109,7 +109,7 @@ func (b *builder) addEndpoint(s *service, set *properties.Section, needs demands
 	}
 	s.endpoints, b.system.endpoints[e.name] = append(s.endpoints, e), e
 	b.calls[e], b.section[e] = needs.Calls, set
-	if needs.CPU.Mean() > 0 && !b.section[s.endpoints[0]].Has("pods") {
+	if e.computes() && !b.section[s.endpoints[0]].Has("pods") {
 		set.Refuse("cpu", "CPU time needs pods to run on; set service.%s.pods, or use delay instead", s.name)
 	}
 	if e.computes() && s.group != nil && slices.ContainsFunc(s.group.Pods(), func(pod *entities.Pod) bool { return pod.Widest() < 1 }) {

@@ -27,8 +27,7 @@ type resource struct {
 	channel  *entities.Channel // its direction
 	visits   []visits
 
-	saturation
-	saturated bool
+	saturation // once judged, if it was saturated
 }
 
 // visits is how many jobs one request of a load brings to a resource, on average.

@@ -46,7 +46,7 @@ func (p *planner) plan(e *Endpoint) {
 				p.section[e].Refuse("calls", "the calls go round in a cycle and would never end: %s", strings.Join(cycle, " -> "))
 				continue
 			}
-			step, fanOut = append(step, p.hop(e.service, "", callee)), fanOut+p.fanOut[callee]
+			step, fanOut = append(step, p.hop("service."+e.service.name, callee)), fanOut+p.fanOut[callee]
 		}
 		e.steps = append(e.steps, step)
 	}
@@ -58,13 +58,10 @@ func (p *planner) plan(e *Endpoint) {
 	p.fanOut[e], p.path = fanOut, p.path[:len(p.path)-1]
 }
 
-// hop plans a call from a service or, if that is nil, from the load with a key.
-func (p *planner) hop(from *service, key string, to *Endpoint) *hop {
+// hop plans a call from the service or load with a key, such as load.web.
+func (p *planner) hop(from string, to *Endpoint) *hop {
 	h := &hop{endpoint: to, steps: to.steps}
-	if from != nil {
-		key = "service." + from.name
-	}
-	ends := [2]string{key, "service." + to.service.name}
+	ends := [2]string{from, "service." + to.service.name}
 	p.system.arrows = append(p.system.arrows, ends)
 	if link := p.system.between[ends]; link != nil {
 		h.link, link.used = link.Link, true
@@ -86,11 +83,11 @@ func (p *planner) chain(load *properties.Section, names []string) *hop {
 			return nil
 		}
 		if first == nil {
-			first = p.hop(nil, load.Key(""), endpoint)
+			first = p.hop(load.Key(""), endpoint)
 			last = first
 			continue
 		}
-		next := p.hop(last.endpoint.service, "", endpoint)
+		next := p.hop("service."+last.endpoint.service.name, endpoint)
 		last.steps, last = append(slices.Clip(last.steps), []*hop{next}), next
 	}
 	return first

@@ -54,21 +54,20 @@ type Outlook struct {
 // A judge applies the paper's equations 1 to 3 to each resource, and then tells causes from symptoms.
 type judge struct {
 	*System
-	result *scenario.Result
-	held   map[*service]map[any]bool // see usedWhileHolding
+	held map[*service]map[any]bool // see usedWhileHolding
 	// The slots that each service would need if nothing kept its calls waiting, by Little's law:
 	// for the requests that succeed, and for all that are sent.
 	needed, wanted map[*service]float64
 }
 
 func (s *System) judge(resources []*resource, result *scenario.Result) Verdict {
-	j := judge{s, result, map[*service]map[any]bool{}, s.slotsFor(result, "throughput_rps"), s.slotsFor(result, "sent_rps")}
+	j := judge{s, map[*service]map[any]bool{}, s.slotsFor(result, "throughput_rps"), s.slotsFor(result, "sent_rps")}
 	verdict := Verdict{Place: Place{Kind: None}, Symptoms: []Place{}, Next: []Outlook{}}
 	resources = slices.DeleteFunc(slices.Clone(resources), (*resource).isBlurred)
 	var saturated []*resource
 	for _, r := range resources {
-		if r.saturation, r.saturated = r.verdict(r.swing); r.saturated {
-			saturated = append(saturated, r)
+		if found, ok := r.verdict(r.swing); ok {
+			r.saturation, saturated = found, append(saturated, r)
 		}
 	}
 	for _, r := range saturated {

@@ -73,9 +73,11 @@ type watcher struct {
 	episodes []episode
 }
 
+func (w *watcher) isFull(e episode) bool { return e.utilization() >= w.threshold-1e-9 }
+
 func (w *watcher) isOver(e episode) bool {
 	rejected := e.rejectedShare()
-	return e.utilization() >= w.threshold-1e-9 && (e.last.waited > e.first.waited || rejected > 0) || rejected > mostRejected
+	return w.isFull(e) && (e.last.waited > e.first.waited || rejected > 0) || rejected > mostRejected
 }
 
 func (w *watcher) ago(readings int) usage { return w.recent[(w.readings-1-readings)%len(w.recent)] }
@@ -157,7 +159,7 @@ func (w *watcher) fillsWindow() bool {
 		covered += e.overlap(w.measured)
 	}
 	// One burst can bring enough rejections for the whole window, and a short window can be a noisy moment.
-	steady := w.measured.length() >= windowLength && w.measured.utilization() >= w.threshold-1e-9
+	steady := w.measured.length() >= windowLength && w.isFull(w.measured)
 	return w.isOver(w.measured) && (steady || covered > w.measured.length()/2)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,8 +68,11 @@ func (a *App) checkShown(show []string, e *experiment.Experiment) error {
 	}
 	world, unbuilt := a.Registry.Build(e.Settings.Layers())
 	for i, metric := range show {
-		if show[i] = strings.ToLower(strings.TrimSpace(metric)); unbuilt == nil && !slices.Contains(world.Metrics.Names(), show[i]) {
-			return input.Origin{File: "--show"}.Errorf("this scenario has no metric %s%s", input.Quote(metric), input.Suggest(show[i], world.Metrics.Names()))
+		if show[i] = strings.ToLower(strings.TrimSpace(metric)); unbuilt != nil {
+			continue
+		}
+		if err := world.Metrics.Check(show[i]); err != nil {
+			return input.Origin{File: "--show"}.Errorf("%v", err)
 		}
 	}
 	return nil

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/properties"
 	"github.com/virga-sim/virga/properties/input"
 )
@@ -94,8 +94,7 @@ func expand(loText, hiText, stepText string) (values []string, err error) {
 		return nil, errors.New("is shorter than its step; give it a smaller :STEP")
 	}
 	for i := range int(steps) + 1 {
-		tidy, _ := strconv.ParseFloat(strconv.FormatFloat(lo+float64(i)*step, 'g', 15, 64), 64) // 0.3, not 0.30000000000000004
-		values = append(values, strconv.FormatFloat(tidy, 'f', -1, 64)+unit)
+		values = append(values, prose.Exact(prose.Significant(lo+float64(i)*step, 15))+unit) // 0.3, not 0.30000000000000004
 	}
 	return values, nil
 }

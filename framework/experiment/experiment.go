@@ -35,6 +35,8 @@ type Experiment struct {
 	Settings *properties.Settings
 	// Files are all that any combination reads.
 	Files []string
+	// Seed is that of the first run.
+	Seed int64
 
 	registry     *scenario.Registry
 	layers       properties.Layers
@@ -51,7 +53,7 @@ func New(registry *scenario.Registry, layers properties.Layers, axes []Axis, run
 	}
 	for i, axis := range axes {
 		e.combinations = min(e.combinations*len(axis.Values), MaxRuns+1)
-		if len(axis.Values) == 0 || slices.ContainsFunc(axes[:i], func(a Axis) bool { return a.Key == axis.Key }) {
+		if len(axis.Values) == 0 || e.AxisOf(axis.Key) < i {
 			problems.Add(input.Origin{File: varyFlag}, fmt.Errorf("%s must be varied once, over at least one value", axis.Key))
 		}
 	}
@@ -62,6 +64,7 @@ func New(registry *scenario.Registry, layers properties.Layers, axes []Axis, run
 		return nil, err
 	}
 	e.Settings = registry.Resolve(e.layersOf(0))
+	e.Seed = scenario.SeedOf(e.Settings)
 	check := func(settings *properties.Settings) {
 		problems.Add(input.Origin{}, settings.Err())
 		e.Files = append(e.Files, slices.DeleteFunc(settings.Files(), func(file string) bool { return slices.Contains(e.Files, file) })...)
@@ -81,6 +84,11 @@ func New(registry *scenario.Registry, layers properties.Layers, axes []Axis, run
 
 // Combinations returns how many combinations there are.
 func (e *Experiment) Combinations() int { return e.combinations }
+
+// AxisOf returns which axis varies a key, or -1.
+func (e *Experiment) AxisOf(key string) int {
+	return slices.IndexFunc(e.Axes, func(a Axis) bool { return a.Key == key })
+}
 
 // Positions returns, for each axis, which of its values a combination has.
 func (e *Experiment) Positions(combination int) []int {
@@ -114,8 +122,8 @@ func (e *Experiment) layersOf(combination int) properties.Layers {
 // seed returns the seed of a replication, which is the same in every combination. The first keeps
 // the scenario's own. The others are drawn from it, so that seeds 1 and 2 have no run in common.
 func (e *Experiment) seed(combination, replication int) int64 {
-	seed := scenario.SeedOf(e.Settings)
-	if at := slices.IndexFunc(e.Axes, func(a Axis) bool { return a.Key == "seed" }); at >= 0 {
+	seed := e.Seed
+	if at := e.AxisOf("seed"); at >= 0 {
 		seed, _ = strconv.ParseInt(e.Values(combination)[at], 10, 64) // New has checked it
 	}
 	if replication == 0 {

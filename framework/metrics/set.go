@@ -1,10 +1,12 @@
 package metrics
 
 import (
+	"fmt"
 	"math"
 	"time"
 
 	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/properties/input"
 )
 
 // A Set holds the metrics of one run. Whoever drives the run opens and closes its window.
@@ -34,6 +36,14 @@ func (p *probe) read() reading {
 	return reading{p.of(), p.per()}
 }
 
+// atEdge reads for the window. A final value has no use for that, and can be slow to work out.
+func (p *probe) atEdge() reading {
+	if p.per == nil {
+		return reading{}
+	}
+	return p.read()
+}
+
 // between returns the metric's value over a span, or NaN if it has none there.
 func (p *probe) between(from, to reading) float64 {
 	switch {
@@ -50,12 +60,16 @@ func NewSet(now func() time.Duration) *Set { return &Set{now: now} }
 
 func (s *Set) seconds() float64 { return s.now().Seconds() }
 
-// Names lists the metrics in the order in which they were added.
-func (s *Set) Names() (names []string) {
+// Check refuses a name that is no metric of the set, and suggests one that is.
+func (s *Set) Check(name string) error {
+	var names []string
 	for _, p := range s.probes {
+		if p.name == name {
+			return nil
+		}
 		names = append(names, p.name)
 	}
-	return names
+	return fmt.Errorf("this scenario has no metric %s%s", input.Quote(name), input.Suggest(name, names))
 }
 
 // AtEdges has two functions called as the window opens and closes, the first at once if it is open.
@@ -71,7 +85,7 @@ func (s *Set) Open() {
 	s.measuring = true
 	s.opened.Emit(s)
 	for _, p := range s.probes {
-		p.opened = p.read()
+		p.opened = p.atEdge()
 	}
 }
 
@@ -81,7 +95,7 @@ func (s *Set) Close() {
 		s.measuring = false
 		s.closed.Emit(s)
 		for _, p := range s.probes {
-			p.closed = p.read()
+			p.closed = p.atEdge()
 		}
 	}
 }

@@ -24,9 +24,12 @@ func Number(value float64) string {
 }
 
 // Rough shows three significant digits, for an estimate.
-func Rough(value float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
-	return humanize.Commaf(rounded)
+func Rough(value float64) string { return humanize.Commaf(Significant(value, 3)) }
+
+// Significant rounds to so many significant digits.
+func Significant(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // what was just written reads back
+	return rounded
 }
 
 // Unit is [Number] with a unit after it.

@@ -84,7 +84,7 @@ func (s *Sweep) describe(c *experiment.Combination) string {
 }
 
 func (s *Sweep) extent() string {
-	return fmt.Sprintf("%s, %s each, from seed %d", prose.Count(s.Combinations(), "combination"), prose.Count(s.Runs, "run"), scenario.SeedOf(s.Settings))
+	return fmt.Sprintf("%s, %s each, from seed %d", prose.Count(s.Combinations(), "combination"), prose.Count(s.Runs, "run"), s.Seed)
 }
 
 func (s *Sweep) alerts() (alerts []string) {
@@ -109,14 +109,11 @@ func (s *Sweep) findings() []string {
 
 // table words the means, or their differences from the first combination. Its header has two rows.
 func (s *Sweep) table(differences bool) [][]string {
-	rows := [][]string{nil, nil}
+	rows := make([][]string, 2+len(s.rows))
 	column := func(name string, cell func(c *experiment.Combination) string) {
-		dot := strings.LastIndex(name, ".")
-		rows[0], rows[1] = append(rows[0], name[:max(dot, 0)]), append(rows[1], name[dot+1:])
+		owner := ownerOf(name)
+		rows[0], rows[1] = append(rows[0], owner), append(rows[1], strings.TrimPrefix(name, owner+"."))
 		for i, c := range s.rows {
-			if len(rows) == i+2 {
-				rows = append(rows, nil)
-			}
 			rows[i+2] = append(rows[i+2], cell(c))
 		}
 	}
@@ -146,7 +143,10 @@ func (s *Sweep) table(differences bool) [][]string {
 	}
 	if slices.ContainsFunc(s.rows, func(c *experiment.Combination) bool { return len(c.Requirements) > 0 }) {
 		column("require", func(c *experiment.Combination) string {
-			return map[bool]string{true: "met", false: "NOT met"}[len(c.Requirements) > 0 && c.Passed()]
+			if len(c.Requirements) > 0 && c.Passed() {
+				return "met"
+			}
+			return "NOT met"
 		})
 	}
 	if s.Failed > 0 {
@@ -159,7 +159,7 @@ func (s *Sweep) hasDifferences() bool { return len(s.rows) > 1 && s.rows[0].Runs
 
 func (s *Sweep) differenceTitle() string {
 	title := "Difference from " + s.describe(s.rows[0])
-	if !slices.ContainsFunc(s.Axes, func(a experiment.Axis) bool { return a.Key == "seed" }) {
+	if s.AxisOf("seed") < 0 {
 		title += ", in pairs of runs with the same seed"
 	}
 	return title + ":"

@@ -3,7 +3,6 @@ package scenario
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/virga-sim/virga/framework/metrics"
@@ -60,10 +59,9 @@ type Requirement struct {
 }
 
 func (w *World) checkRequirements() {
-	names := w.Metrics.Names()
 	for _, require := range properties.Decode[requireSettings](w.Settings, "require.NAME") {
-		if metric := require.Condition.Metric; require.Sound() && !slices.Contains(names, metric) {
-			require.Refuse("", "this scenario has no metric %s%s", input.Quote(metric), input.Suggest(metric, names))
+		if err := w.Metrics.Check(require.Condition.Metric); err != nil && require.Sound() {
+			require.Refuse("", "%w", err)
 		}
 	}
 }
