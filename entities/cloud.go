@@ -39,6 +39,12 @@ func (c *Cloud) AddDatacenter(name string, placement Placement) *Datacenter {
 	return datacenter
 }
 
+// AddPrivateHosts declares a group of hosts that no pending pod is offered to. Their owner puts
+// pods there with [PodGroup.StartOn]. Power may be nil.
+func (c *Cloud) AddPrivateHosts(name string, power Power) *HostGroup {
+	return (&Datacenter{cloud: c, name: name}).AddHostGroup(name, power)
+}
+
 // AddPodGroup declares a group that has no pods yet. They will go to the given datacenter, or, if
 // that is nil, to the first that takes them.
 func (c *Cloud) AddPodGroup(name string, scheduler Scheduler, datacenter *Datacenter) *PodGroup {

@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"github.com/virga-sim/virga/entities/internal/room"
 	"github.com/virga-sim/virga/framework/metrics"
 	"github.com/virga-sim/virga/framework/sim"
 )
@@ -16,6 +17,7 @@ type PodGroup struct {
 	datacenter *Datacenter
 	contention float64
 	pods       []*Pod
+	spare      []*Pod        // recycled, for StartOn
 	busy       metrics.Gauge // cores
 	cores      metrics.Gauge
 	version    int // counts what may have made a member's work end sooner than forecast
@@ -29,14 +31,43 @@ func (g *PodGroup) Pods() []*Pod { return g.pods }
 
 // Add makes a new member. It is pending until a host takes it, at this instant if one has room.
 func (g *PodGroup) Add(size Size) *Pod {
-	pod := &Pod{group: g, member: len(g.pods), size: size.rounded(), engine: g.cloud.engine}
+	pod := g.newMember()
+	pod.size = size.rounded()
 	pod.widest = pod.size.Cores
+	g.cloud.pending = append(g.cloud.pending, pod)
+	g.cloud.roomAppeared()
+	return pod
+}
+
+// StartOn starts a member on a host at once, with no placement policy. It returns nil if the host
+// has no room. After a [Pod.Recycle] it allocates nothing.
+func (g *PodGroup) StartOn(host *Host, size Size) (pod *Pod) {
+	if size = size.rounded(); !room.Room(host.free).Holds(room.Room(size)) {
+		return nil
+	}
+	if last := len(g.spare) - 1; last >= 0 {
+		pod, g.spare = g.spare[last], g.spare[:last]
+	} else {
+		pod = g.newMember()
+	}
+	pod.size, pod.widest = size, size.Cores
+	pod.start(host)
+	return pod
+}
+
+// Recycle stops the pod, and lets [PodGroup.StartOn] use it again. Keep no pointer to it.
+func (p *Pod) Recycle() {
+	p.Stop()
+	p.group.spare = append(p.group.spare, p)
+}
+
+func (g *PodGroup) newMember() *Pod {
+	pod := &Pod{group: g, member: len(g.pods), engine: g.cloud.engine}
 	pod.share.Init(pod.engine, pod.finishNext)
 	if _, shares := g.scheduler.(Sharing); !shares {
 		pod.queue = &Queue{scan: sim.Timer{Do: pod.startWaiting, Phase: sim.Late}}
 	}
-	g.pods, g.cloud.pending = append(g.pods, pod), append(g.cloud.pending, pod)
-	g.cloud.roomAppeared()
+	g.pods = append(g.pods, pod)
 	return pod
 }
 

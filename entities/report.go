@@ -41,10 +41,12 @@ func podMetrics() metrics.Family[*PodGroup] {
 	}}
 }
 
+// reportOn lists the groups that the scenario declares. Those that later modules add are theirs to show.
 func reportOn(w *scenario.World, cloud *Cloud) {
+	hostGroups, podGroups := cloud.hostGroups, cloud.podGroups
 	var record func(...string)
 	w.OnStart.Observe(func(*scenario.World) {
-		if len(cloud.podGroups) > 0 {
+		if len(podGroups) > 0 {
 			record = w.Record("pods.csv", "id", "host", "cores", "mips", "busy_s")
 		}
 	})
@@ -54,11 +56,13 @@ func reportOn(w *scenario.World, cloud *Cloud) {
 		}
 		for _, group := range cloud.podGroups {
 			alertPending(r, group)
+		}
+		for _, group := range podGroups {
 			for i := 0; record != nil && i < len(group.pods); i++ {
 				recordPod(record, group.pods[i])
 			}
 		}
-		for _, group := range cloud.hostGroups {
+		for _, group := range hostGroups {
 			summarizeHosts(r, group)
 		}
 		if cloud.Joules() > 0 {

@@ -31,7 +31,7 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 		for _, field := range schema.Fields {
 			r.prefixOf[schema.Key(field)] = schema.Prefix
 		}
-		if !strings.HasSuffix(schema.Prefix, Any) {
+		if !strings.HasSuffix(schema.Prefix, Any) && schema.Needs == "" {
 			r.section(schema.Prefix, "", input.Origin{File: l.path})
 		}
 	}
@@ -44,8 +44,7 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 		}
 	}
 	for _, schema := range schemas {
-		declared := func(s *Section) bool { return s.prefix == schema.Prefix && s.assigned > 0 }
-		if schema.Implied != "" && !slices.ContainsFunc(r.sections, declared) {
+		if schema.Implied != "" && !r.isAssigned(schema.Prefix) || schema.Needs != "" && r.isAssigned(schema.Needs+"."+Any) {
 			r.section(schema.Prefix, schema.Implied, input.Origin{File: l.path}).assigned++
 		}
 	}
@@ -73,6 +72,10 @@ type resolver struct {
 	fields    map[string][]Field // by prefix
 	prefixOf  map[string]string  // by pattern, such as host.NAME.cores
 	sectionAt map[string]*Section
+}
+
+func (r *resolver) isAssigned(prefix string) bool {
+	return slices.ContainsFunc(r.sections, func(s *Section) bool { return s.prefix == prefix && s.assigned > 0 })
 }
 
 // section finds or declares a section.

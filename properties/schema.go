@@ -23,6 +23,15 @@ type Schema struct {
 	Fields []Field
 	// Implied names the one thing of this kind that exists when a scenario declares none.
 	Implied string
+	// Needs is a kind, such as app. The keys of a fixed prefix are no part of a scenario that neither
+	// sets one nor declares a thing of that kind, so their defaults do not clutter it.
+	Needs string
+}
+
+// Needing returns the schema with Needs set.
+func (s Schema) Needing(kind string) Schema {
+	s.Needs = kind
+	return s
 }
 
 // Implying returns the schema with its Implied name set.

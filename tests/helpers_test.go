@@ -2,6 +2,7 @@ package tests_test
 
 import (
 	"context"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -61,6 +62,8 @@ func (o *outcome) Table(name string, columns ...string) (func(...string), error)
 		}
 	}, nil
 }
+
+func (o *outcome) Create(string) (io.Writer, error) { return io.Discard, nil }
 
 func build(layers properties.Layers, modules ...scenario.Module) (*scenario.World, error) {
 	registry, err := virga.Registry(modules...)

@@ -63,7 +63,7 @@ const intervalNote = "Numbers are means over the runs; ± is half of the 95% con
 // method says what the figures cover.
 func method(r *scenario.Result) []string {
 	if len(r.Tables) == 0 {
-		return []string{"The scenario has no hosts, workloads or services; virga new lists examples to start from."}
+		return []string{"The scenario has no hosts, workloads, services or applications; virga new lists examples to start from."}
 	}
 	notes := []string{fmt.Sprintf("Rates and means cover %s to %s, %s.", prose.Time(r.Window.From), prose.Time(r.Window.To), r.Window.Reason)}
 	if r.Runs > 1 {
@@ -81,7 +81,7 @@ func cells(table scenario.Table, r *scenario.Result) [][]string {
 	for _, name := range table.Rows {
 		row := []string{name}
 		for _, column := range table.Columns {
-			row = append(row, estimate(table.Kind+"."+name+"."+column.Metric, r.Metrics, r.CI95))
+			row = append(row, estimate(table.Metric(name, column), r.Metrics, r.CI95))
 		}
 		rows = append(rows, row)
 	}

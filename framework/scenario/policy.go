@@ -37,6 +37,12 @@ func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, cre
 	}}
 }
 
+// Needing keeps the policy's options out of scenarios that declare no thing of a kind.
+func (p Policy) Needing(kind string) Policy {
+	p.Options = p.Options.Needing(kind)
+	return p
+}
+
 // New makes the named policy for an owner, such as "datacenter.main". It is the zero T if there is
 // no such policy, which a setting with a names tag has already been refused for.
 func (k PolicyKind[T]) New(w *World, name, owner string) (policy T) {

@@ -45,6 +45,15 @@ type Table struct {
 	Kind    string // what the names of its metrics start with, such as "load"
 	Columns []Column
 	Rows    []string // names, such as "web"
+	Lone    bool     // its one row has a label, which is no part of the metrics' names
+}
+
+// Metric returns the name of the metric in a cell.
+func (t Table) Metric(row string, column Column) string {
+	if t.Lone {
+		return t.Kind + "." + column.Metric
+	}
+	return t.Kind + "." + row + "." + column.Metric
 }
 
 // A Column is one metric of each row.
@@ -72,10 +81,20 @@ func (r *Result) AddRow(kind, name string, columns ...Column) {
 	if at < 0 {
 		at, r.Tables = len(r.Tables), append(r.Tables, Table{Kind: kind, Columns: columns})
 	}
-	r.Tables[at].Rows = append(r.Tables[at].Rows, name)
-	for _, column := range columns {
+	r.addRow(&r.Tables[at], name)
+}
+
+// AddLoneRow adds a table for a thing of which there is only one, so that its metrics have no name.
+func (r *Result) AddLoneRow(kind, label string, columns ...Column) {
+	r.Tables = append(r.Tables, Table{Kind: kind, Columns: columns, Lone: true})
+	r.addRow(&r.Tables[len(r.Tables)-1], label)
+}
+
+func (r *Result) addRow(table *Table, name string) {
+	table.Rows = append(table.Rows, name)
+	for _, column := range table.Columns {
 		if column.Headline {
-			r.Headlines = append(r.Headlines, kind+"."+name+"."+column.Metric)
+			r.Headlines = append(r.Headlines, table.Metric(name, column))
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (w *World) Run(ctx context.Context, options Options) (*Result, error) {
 	if w.ran {
 		return nil, errors.New("a world runs once; build another")
 	}
-	w.ran, w.records = true, options.Records
+	w.ran, w.records, w.ctx = true, options.Records, ctx
 	defer func() {
 		for _, cleanup := range slices.Backward(w.cleanups) {
 			cleanup()

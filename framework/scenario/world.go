@@ -2,6 +2,8 @@ package scenario
 
 import (
 	"cmp"
+	"context"
+	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -35,6 +37,7 @@ type World struct {
 	goals    []func() float64
 	cleanups []func()
 	records  Records
+	ctx      context.Context
 	ran      bool
 }
 
@@ -92,6 +95,16 @@ func (w *World) Duration() time.Duration {
 	return w.run.Duration
 }
 
+// Context returns that of the run, for long work at [World.OnStart].
+func (w *World) Context() context.Context { return w.ctx }
+
+// SuggestSample lengthens the first step of the series, unless the scenario sets it.
+func (w *World) SuggestSample(step time.Duration) {
+	if !w.run.Has("sample") {
+		w.run.Sample = max(w.run.Sample, step)
+	}
+}
+
 // Stream returns the random numbers of a source of chance. Name it after its key.
 func (w *World) Stream(name string) *rand.Rand { return sim.Stream(w.run.Seed, name) }
 
@@ -122,8 +135,9 @@ func Need[T any](w *World) T {
 	return value
 }
 
-// Records is where a run writes its tables of single things, such as a row for each cloudlet.
+// Records is where a run writes files of its own, such as a table with a row for each cloudlet.
 type Records interface {
+	Create(file string) (io.Writer, error)
 	Table(file string, columns ...string) (write func(cells ...string), err error)
 }
 
@@ -138,4 +152,17 @@ func (w *World) Record(file string, columns ...string) func(cells ...string) {
 		w.Engine.Fail(err)
 	}
 	return write
+}
+
+// KeepsRecords reports whether the run writes files, and so will have a report.
+func (w *World) KeepsRecords() bool { return w.records != nil }
+
+// SaveAtEnd has a file written when the run ends, if it keeps records. Call it from [World.OnStart].
+func (w *World) SaveAtEnd(file string, write func(io.Writer) error) {
+	if w.records == nil {
+		return
+	}
+	out, err := w.records.Create(file) // now, so that a refusal wastes no run
+	w.Engine.Fail(err)
+	w.OnEnd.Observe(func(*Result) { w.Engine.Fail(write(out)) })
 }

@@ -53,7 +53,7 @@ func (e *Engine) Idle() bool { return e.live == 0 }
 // Next returns when the next timer is due, or [Never]. It is for use between events.
 func (e *Engine) Next() time.Duration { return min(e.queue.earliest(), e.heads.earliest()) }
 
-// Fail stops the run after the current event. The first cause is kept.
+// Fail stops the run after the current event, unless the cause is nil. The first cause is kept.
 func (e *Engine) Fail(cause error) {
 	if e.err == nil {
 		e.err = cause
