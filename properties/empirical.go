@@ -34,17 +34,16 @@ func empirical(v *Value, name string) (Distribution, error) {
 	defer rows.Close()
 	usualUnit := v.Dimension.unitIn(rows.Heading(column))
 	var samples []float64
-	var problems input.Problems
-	for !problems.Full() && rows.Next() {
+	err = rows.Each(func() error {
 		if len(samples) == maxSamples {
-			return Distribution{}, rows.Origin().Errorf("the file has more than the limit of %d values", maxSamples)
+			return input.TooMuch{Limit: maxSamples, Of: "values"}
 		}
-		sample, err := readSample(rows, column, v.Rules, usualUnit)
-		problems.Add(rows.Origin(), err)
+		sample, err := v.Cell(rows, column, usualUnit)
 		samples = append(samples, sample)
-	}
-	if problems.Add(input.Origin{File: path}, rows.Err()); len(problems) > 0 {
-		return Distribution{}, problems.Err()
+		return err
+	})
+	if err != nil {
+		return Distribution{}, err
 	}
 	if len(samples) == 0 {
 		return Distribution{}, fmt.Errorf("%s holds no values", path)
@@ -62,7 +61,8 @@ func (d Dimension) unitIn(heading string) string {
 	return ""
 }
 
-func readSample(rows *table.Reader, column table.Column, rules Rules, unit string) (float64, error) {
+// Cell reads a quantity from the current row of a table. The unit applies if the cell names none.
+func (r Rules) Cell(rows *table.Reader, column table.Column, unit string) (float64, error) {
 	parts := numberAndUnit.FindStringSubmatch(norm.NFKC.String(strings.ReplaceAll(rows.Text(column), "\n", " ")))
 	number, err := rows.Plain(parts[1])
 	if err != nil {
@@ -71,6 +71,6 @@ func readSample(rows *table.Reader, column table.Column, rules Rules, unit strin
 	if parts[2] != "" {
 		unit = parts[2]
 	}
-	rules.Unlimited = false
-	return rules.Quantity(number + unit)
+	r.Unlimited = false
+	return r.Quantity(number + unit)
 }

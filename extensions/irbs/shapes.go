@@ -120,22 +120,20 @@ func (t *trace) read(path string) (rows []traceRow, err error) {
 	if t.open = rates >= 0; t.open == (users >= 0) {
 		return nil, errors.New(path + " must have a users column or a rate_rps column, and not both")
 	}
-	var problems input.Problems
-	for !problems.Full() && file.Next() {
-		row := traceRow{origin: file.Origin()}
+	err = file.Each(func() error {
 		if len(rows) == maxTraceRows {
-			return nil, row.origin.Errorf("the trace has more than the limit of %d rows", maxTraceRows)
+			return input.TooMuch{Limit: maxTraceRows, Of: "rows"}
 		}
-		row.at, err = file.Seconds(times)
-		problems.Add(row.origin, err)
+		row := traceRow{origin: file.Origin()}
+		var badTime, badLevel error
+		row.at, badTime = file.Seconds(times)
 		if t.open {
-			row.level, err = file.Number(rates, 0, maxRate)
-		} else if row.level, err = file.Number(users, 0, maxUsers); row.level != float64(int(row.level)) {
-			err = errors.New("users must be a whole number")
+			row.level, badLevel = file.Number(rates, 0, maxRate)
+		} else if row.level, badLevel = file.Number(users, 0, maxUsers); row.level != float64(int(row.level)) {
+			badLevel = errors.New("users must be a whole number")
 		}
-		problems.Add(row.origin, err)
 		rows = append(rows, row)
-	}
-	problems.Add(input.Origin{File: path}, file.Err())
-	return rows, problems.Err()
+		return cmp.Or(badTime, badLevel)
+	})
+	return rows, err
 }

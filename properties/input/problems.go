@@ -39,6 +39,16 @@ type Problem struct {
 
 func (p Problem) Error() string { return p.Origin.String() + ": " + p.Message }
 
+// TooMuch says that a file holds more of something than the limit.
+type TooMuch struct {
+	Limit int
+	Of    string
+}
+
+func (t TooMuch) Error() string {
+	return fmt.Sprintf("there are more than the limit of %d %s", t.Limit, t.Of)
+}
+
 // Problems gathers mistakes, so that the user hears of all at once.
 type Problems []Problem
 

@@ -17,31 +17,49 @@ import (
 
 const maxLineBytes = 1 << 20
 
-// Lines reads a text file line by line. It follows a byte-order mark, takes any kind of line end,
-// and unpacks a file whose name ends in .gz.
+// Text is the content of a file, in UTF-8.
+type Text struct {
+	io.Reader
+	file *os.File
+}
+
+// OpenText follows a byte-order mark, and unpacks a file whose name ends in .gz. The caller closes it.
+func OpenText(path string) (Text, error) {
+	origin := Origin{File: path}
+	file, err := os.Open(path)
+	if err != nil {
+		return Text{}, origin.Errorf("%v", Cause(err))
+	}
+	var content io.Reader = file
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		if content, err = gzip.NewReader(file); err != nil {
+			return Text{}, errors.Join(origin.Errorf("%v", err), file.Close())
+		}
+	}
+	buffered := bufio.NewReaderSize(content, 32<<10)
+	return Text{transform.NewReader(buffered, unicode.BOMOverride(unicode.UTF8.NewDecoder())), file}, nil
+}
+
+// Close releases the file.
+func (t Text) Close() { _ = t.file.Close() } // nothing was written, so nothing can be lost
+
+// Lines reads a [Text] line by line. It takes any kind of line end.
 type Lines struct {
-	file    *os.File
+	text    Text
 	scanner *bufio.Scanner
 	origin  Origin
 }
 
 // Open starts to read a file. The caller closes it.
 func Open(path string) (*Lines, error) {
-	origin := Origin{File: path}
-	file, err := os.Open(path)
+	text, err := OpenText(path)
 	if err != nil {
-		return nil, origin.Errorf("%v", Cause(err))
+		return nil, err
 	}
-	var content io.Reader = file
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		if content, err = gzip.NewReader(file); err != nil {
-			return nil, errors.Join(origin.Errorf("%v", err), file.Close())
-		}
-	}
-	scanner := bufio.NewScanner(transform.NewReader(content, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	scanner := bufio.NewScanner(text)
 	scanner.Buffer(make([]byte, 16<<10), maxLineBytes)
 	scanner.Split(splitLine)
-	return &Lines{file, scanner, origin}, nil
+	return &Lines{text, scanner, Origin{File: path}}, nil
 }
 
 // Next moves to the next line, and reports whether there is one.
@@ -68,7 +86,7 @@ func (l *Lines) Err() error {
 }
 
 // Close releases the file.
-func (l *Lines) Close() { _ = l.file.Close() } // nothing was written, so nothing can be lost
+func (l *Lines) Close() { l.text.Close() }
 
 // Cause strips the operation and path from a file error, for messages that name the file themselves.
 func Cause(err error) error {
@@ -80,9 +98,13 @@ func Cause(err error) error {
 
 // splitLine is [bufio.ScanLines], except that a carriage return alone also ends a line.
 func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	searched := line
+	if advance == 0 && len(data) > 0 {
+		searched = data[:len(data)-1] // a line feed may yet follow the last byte
+	}
+	if end := bytes.IndexByte(searched, '\r'); end >= 0 {
 		return end + 1, data[:end], nil
 	}
-	return bufio.ScanLines(data, atEOF)
+	return advance, line, err
 }

@@ -23,10 +23,30 @@ type layout struct {
 	used       []Column
 }
 
-// Column finds a column by name, whatever its letter case, spacing and punctuation.
-func (l *layout) Column(name string) Column {
-	name = fold(name)
-	return Column(slices.IndexFunc(l.header, func(cell string) bool { return fold(cell) == name }))
+// Column finds a column by name, whatever its letter case, spacing and punctuation. Of alternatives,
+// as in "latitude|lat", the first that the table has wins.
+func (l *layout) Column(names string) Column {
+	for name := range strings.SplitSeq(names, "|") {
+		name = fold(name)
+		if found := l.ColumnFunc(func(heading string) bool { return fold(heading) == name }); found >= 0 {
+			return found
+		}
+	}
+	return -1
+}
+
+// ColumnFunc finds the first column with a wanted heading.
+func (l *layout) ColumnFunc(wanted func(heading string) bool) Column {
+	return Column(slices.IndexFunc(l.header, func(cell string) bool { return wanted(strings.TrimSpace(cell)) }))
+}
+
+// usualNames leaves out the alternatives.
+func usualNames(names ...string) (usual []string) {
+	for _, alternatives := range names {
+		name, _, _ := strings.Cut(alternatives, "|")
+		usual = append(usual, name)
+	}
+	return usual
 }
 
 // Heading returns the name of a column as it was typed.
@@ -65,17 +85,17 @@ func findHeader(path string, head, required, optional []string) (layout, error) 
 	origin := input.Origin{File: path, Line: max(1, best.headerLine)}
 	if len(missing) > 0 {
 		return best, origin.Errorf("no column named %s; the header must have %s",
-			strings.Join(missing, " or "), strings.Join(required, ", "))
+			strings.Join(usualNames(missing...), " or "), strings.Join(usualNames(required...), ", "))
 	}
 	return best, best.claim(origin, slices.Concat(required, optional))
 }
 
 // claim notes which columns will be read, and refuses a header that leaves doubt about one.
 func (l *layout) claim(origin input.Origin, names []string) error {
-	for _, name := range names {
-		found := l.Column(name)
+	for at, name := range usualNames(names...) {
+		found := l.Column(names[at])
 		if found >= 0 {
-			l.used = append(l.used, found)
+			l.used, name = append(l.used, found), l.Heading(found)
 		}
 		for i, cell := range l.header {
 			if fold(cell) == fold(name) && Column(i) != found {

@@ -21,6 +21,8 @@ var (
 	commaStyle = regexp.MustCompile(`^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?$`)
 )
 
+const maxSeconds = math.MaxInt64/1_000_000_000 - 1
+
 // marks says what a lone point or comma before three digits means in one file.
 type marks struct{ point, comma meaning }
 
@@ -69,8 +71,12 @@ func compact(cell string) string {
 
 // Plain rewrites a number in the file's spelling with a decimal point and no grouping.
 func (r *Reader) Plain(number string) (string, error) {
-	if isPlain(number, r.marks.point == decimal) {
+	switch mark, simple := onlyMark(number); {
+	case !simple:
+	case mark == 0, mark == '.' && r.marks.point == decimal:
 		return number, nil
+	case mark == ',' && r.marks.comma == decimal:
+		return strings.Replace(number, ",", ".", 1), nil
 	}
 	number = compact(number)
 	withPoint := pointStyle.MatchString(number)
@@ -95,13 +101,18 @@ func (r *Reader) Plain(number string) (string, error) {
 
 var errNotNumber = errors.New("is not a number")
 
-func isPlain(number string, pointIsDecimal bool) bool {
-	for _, c := range []byte(number) {
-		if (c < '0' || c > '9') && (c != '.' || !pointIsDecimal) {
-			return false
+// onlyMark reports whether a number is just digits, perhaps with a minus and one other character,
+// which it returns. That spares nearly every cell the regular expressions.
+func onlyMark(number string) (mark byte, simple bool) {
+	for _, c := range []byte(strings.TrimPrefix(number, "-")) {
+		if c < '0' || c > '9' {
+			if mark != 0 || c == 0 {
+				return 0, false
+			}
+			mark = c
 		}
 	}
-	return true
+	return mark, true
 }
 
 // Number reads a cell of the current row as a number within bounds.
@@ -112,14 +123,18 @@ func (r *Reader) Number(column Column, least, most float64) (float64, error) {
 
 // Seconds reads a cell of the current row as a time in seconds, exact to the nanosecond.
 func (r *Reader) Seconds(column Column) (time.Duration, error) {
-	seconds, plain, err := r.number(column, 0, math.MaxInt64/1_000_000_000-1)
+	seconds, plain, err := r.number(column, 0, maxSeconds)
+	return exactly(seconds, plain), err
+}
+
+func exactly(seconds float64, plain string) time.Duration {
 	whole, fraction := math.Modf(seconds)
 	if point := strings.IndexByte(plain, '.'); point >= 0 && whole > 1e6 && !strings.ContainsAny(plain, "eE") {
 		// A float this large has no room for nanoseconds, so read the two parts apart.
 		whole, _ = strconv.ParseFloat(plain[:point], 64)
 		fraction, _ = strconv.ParseFloat(plain[point:], 64)
 	}
-	return time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9)), err
+	return time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9))
 }
 
 func (r *Reader) number(column Column, least, most float64) (value float64, plain string, err error) {

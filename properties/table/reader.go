@@ -23,12 +23,14 @@ type Reader struct {
 	rows   *csv.Reader
 	path   string
 	marks  marks
+	dates  Dates
 	row    []string
 	err    error
 }
 
 // Open finds the header that has all the required columns. Other columns are ignored, unless one
-// looks like an optional column misspelt. The caller closes the reader.
+// looks like an optional column misspelt. A name may list alternatives, as in "latitude|lat". The
+// caller closes the reader.
 func Open(path string, required, optional []string) (*Reader, error) {
 	return open(path, func(head []string) (layout, error) { return findHeader(path, head, required, optional) })
 }
@@ -98,6 +100,21 @@ func (r *Reader) Next() bool {
 	return false
 }
 
+// Each calls read for every row. It returns all their problems, and whatever stopped the reading.
+// An [input.TooMuch] ends it at once.
+func (r *Reader) Each(read func() error) error {
+	var problems input.Problems
+	for !problems.Full() && r.Next() {
+		if err := read(); err != nil {
+			if problems.Add(r.Origin(), err); errors.As(err, new(input.TooMuch)) {
+				break
+			}
+		}
+	}
+	problems.Add(input.Origin{File: r.path}, r.err)
+	return problems.Err()
+}
+
 var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`)
 
 func isComment(cell string) bool {
@@ -105,6 +122,9 @@ func isComment(cell string) bool {
 }
 
 func isTotal(cell string) bool {
+	if len(cell) < len("total") || cell[0] < 'A' {
+		return false // numbers, which most cells are
+	}
 	cell = strings.TrimRight(cell, "sS: ")
 	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "subtotal") || strings.EqualFold(cell, "grand total")
 }
@@ -141,6 +161,19 @@ func (r *Reader) Text(column Column) string {
 		return ""
 	}
 	return strings.TrimSpace(r.row[column])
+}
+
+// Has reports whether a cell of the current row is neither empty nor a usual word for no value.
+func (r *Reader) Has(column Column) bool {
+	cell := r.Text(column)
+	if len(cell) > len("null") {
+		return true
+	}
+	switch strings.ToLower(cell) {
+	case "", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", `\n`:
+		return false
+	}
+	return true
 }
 
 // source feeds the CSV parser the lines that were read ahead, and then the rest of the file.
