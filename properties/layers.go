@@ -123,8 +123,17 @@ func (l *loader) entriesOf(path string) (entries []entry) {
 
 // locate finds a file that the entry names.
 func (e entry) locate(name string) (string, error) {
+	path, info, err := e.find(name)
+	if err == nil && !info.Mode().IsRegular() { // a device or pipe might never end, and cannot be read twice
+		return "", errors.New(path + " is not an ordinary file")
+	}
+	return path, err
+}
+
+// find is locate for anything that has a path.
+func (e entry) find(name string) (string, os.FileInfo, error) {
 	if e.loneBackslash {
-		return "", errBackslash
+		return "", nil, errBackslash
 	}
 	path := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	if !filepath.IsAbs(path) {
@@ -132,10 +141,7 @@ func (e entry) locate(name string) (string, error) {
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", errors.New("cannot read " + path + ": " + input.Cause(err).Error())
+		return "", nil, errors.New("cannot read " + path + ": " + input.Cause(err).Error())
 	}
-	if !info.Mode().IsRegular() { // a device or pipe might never end, and cannot be read twice
-		return "", errors.New(path + " is not an ordinary file")
-	}
-	return path, nil
+	return path, info, nil
 }

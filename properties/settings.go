@@ -34,7 +34,7 @@ type Setting struct {
 // IsDefault reports whether the scenario left the key alone.
 func (s Setting) IsDefault() bool { return s.Origin.File == "" }
 
-// Files returns the paths of the files that the value names.
+// Files returns the paths of the files and folders that the value names.
 func (s Setting) Files() (paths []string) {
 	for _, file := range s.files {
 		paths = append(paths, file.path)
@@ -43,13 +43,20 @@ func (s Setting) Files() (paths []string) {
 }
 
 // TextWithoutPaths returns the value with only the extension of each file that it names.
-func (s Setting) TextWithoutPaths() string { return s.replacePaths(filepath.Ext) }
+func (s Setting) TextWithoutPaths() string {
+	return s.replacePaths(func(file fileReference) string {
+		if file.isFolder {
+			return "/"
+		}
+		return filepath.Ext(file.path)
+	})
+}
 
-func (s Setting) replacePaths(replace func(path string) string) string {
+func (s Setting) replacePaths(replace func(fileReference) string) string {
 	before, after := s.Text, ""
 	for _, file := range slices.Backward(s.files) {
 		at := strings.LastIndex(before, file.typed)
-		before, after = before[:at], replace(file.path)+before[at+len(file.typed):]+after
+		before, after = before[:at], replace(file)+before[at+len(file.typed):]+after
 	}
 	return before + after
 }
@@ -91,7 +98,7 @@ func (s *Settings) Files() []string {
 func (s *Settings) Save(w io.Writer, dir string) error {
 	var text strings.Builder
 	for _, setting := range s.All() {
-		value := setting.replacePaths(func(path string) string { return pathFrom(dir, path) })
+		value := setting.replacePaths(func(file fileReference) string { return pathFrom(dir, file.path) })
 		if setting.IsDefault() && setting.Key != "format" {
 			text.WriteString("# ")
 		}

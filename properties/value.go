@@ -86,13 +86,16 @@ type Value struct {
 	files    []fileReference
 }
 
-type fileReference struct{ typed, path string }
+type fileReference struct {
+	typed, path string
+	isFolder    bool
+}
 
 // File finds a file that the value names, and notes it as an input of the run.
 func (v *Value) File(name string) (string, error) {
 	path, err := v.entry.locate(name)
 	if err == nil {
-		v.files = append(v.files, fileReference{name, path})
+		v.files = append(v.files, fileReference{typed: name, path: path})
 	}
 	return path, err
 }
@@ -158,6 +161,22 @@ func (p *Path) Parse(v *Value) error {
 
 // Syntax implements [Parser].
 func (*Path) Syntax(Rules) string { return "file" }
+
+// FileOrFolder is a [Path] that may also be a folder, which stands for its [input.Files].
+type FileOrFolder string
+
+// Parse implements [Parser].
+func (f *FileOrFolder) Parse(v *Value) error {
+	path, info, err := v.entry.find(v.Text)
+	if err != nil || !info.IsDir() {
+		return (*Path)(f).Parse(v)
+	}
+	*f, v.files = FileOrFolder(path), append(v.files, fileReference{typed: v.Text, path: path, isFolder: true})
+	return nil
+}
+
+// Syntax implements [Parser].
+func (*FileOrFolder) Syntax(Rules) string { return "file or folder" }
 
 // Names is a list of names, in lower case.
 type Names []string

@@ -37,11 +37,14 @@ type Folder struct {
 	tables       []CSV
 }
 
-// OpenFolder makes the folder if need be. Inputs are files that must stay as they are, even if an
-// earlier run wrote them. The caller closes the folder.
+// OpenFolder makes the folder if need be. Inputs are files and folders that must stay as they are,
+// even if an earlier run wrote them. The caller closes the folder.
 func OpenFolder(dir string, inputs []string) (*Folder, error) {
-	_, err := os.Stat(dir)
+	existing, err := os.Stat(dir)
 	f := &Folder{dir: dir, inputs: inputs, isNew: errors.Is(err, fs.ErrNotExist)}
+	if err == nil && existing.IsDir() && f.isInput(existing) {
+		return nil, input.Origin{File: dir}.Errorf("the scenario reads the files in this folder, so none is added; choose another --out folder")
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, f.unwritable(err)
 	}
@@ -131,10 +134,8 @@ func (f *Folder) mayReplace(name string) error {
 	} else if err != nil {
 		return err
 	}
-	for _, path := range f.inputs {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, existing) {
-			return origin.Errorf("the scenario reads this file, so it is not replaced; choose another --out folder")
-		}
+	if f.isInput(existing) {
+		return origin.Errorf("the scenario reads this file, so it is not replaced; choose another --out folder")
 	}
 	if existing.Mode().IsRegular() {
 		if sum, err := scenario.Digest(origin.File); err != nil || slices.Contains(f.earlier.Files[name], sum) {
@@ -142,6 +143,13 @@ func (f *Folder) mayReplace(name string) error {
 		}
 	}
 	return origin.Errorf("virga did not write this file, or it has been changed since; move it, or choose another --out folder")
+}
+
+func (f *Folder) isInput(existing os.FileInfo) bool {
+	return slices.ContainsFunc(f.inputs, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, existing)
+	})
 }
 
 // Commit puts the files in place, and removes those of an earlier run that this one does not have.

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/google/uuid"
 
 	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/properties/input"
 )
 
 // An Identifier names runs. It reads a file again only if its size or time has changed. The zero
@@ -57,9 +59,29 @@ func (n *Identifier) digest(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if info.IsDir() {
+		return n.digestFolder(path)
+	}
 	digest, _ := n.digests.LoadOrStore(fileVersion{path, info.Size(), info.ModTime().UnixNano()},
 		sync.OnceValues(func() (string, error) { return Digest(path) }))
 	return digest.(func() (string, error))()
+}
+
+// digestFolder covers the names too, since they may name what the files hold.
+func (n *Identifier) digestFolder(folder string) (string, error) {
+	paths, err := input.Files(folder)
+	if err != nil {
+		return "", err
+	}
+	var facts []byte
+	for _, path := range paths {
+		sum, err := n.digest(path)
+		if err != nil {
+			return "", err
+		}
+		facts = fmt.Appendf(facts, "%q=%s\n", filepath.Base(path), sum)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(facts)), nil
 }
 
 // Digest returns the SHA-256 of a file's contents, in hexadecimal.
