@@ -1,0 +1,133 @@
+// Package sites says where the edge's base stations stand.
+package sites
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/virga-sim/virga/extensions/mec/geo"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/properties/input"
+	"github.com/virga-sim/virga/properties/table"
+)
+
+const (
+	maxSites  = 1_000_000
+	maxRadius = 20_000e3 // half way round the Earth
+)
+
+const (
+	nameHeadings       = "name|site_name|site|site_id|id"
+	radiusHeadings     = "radius|radius_m|radius_metres|radius_meters|coverage_radius|coverage_radius_m|range|range_m|" + kilometresHeadings
+	kilometresHeadings = "radius_km|coverage_radius_km|range_km"
+)
+
+// A Site is a place that may have a server. Its Radius is in metres, and 0 if none was given.
+type Site struct {
+	Name   string
+	At     geo.Point
+	Radius float64
+}
+
+// Read returns the sites of a table that lie in the frame's area, in the file's order.
+func Read(path string, frame *geo.Frame) ([]Site, geo.Tally, error) {
+	rows, err := geo.OpenTable(path, frame, nameHeadings, radiusHeadings)
+	if err != nil {
+		return nil, geo.Tally{}, err
+	}
+	defer rows.Close()
+	r := reader{rows: rows, area: frame.Area(), name: rows.Column(nameHeadings), seen: map[coverage]bool{}}
+	file := input.Origin{File: path}
+	if unknown := r.findRadius(); unknown >= 0 {
+		return nil, geo.Tally{}, file.Errorf("the unit of the column %s is unknown; name it radius_m or radius_km", input.Quote(rows.Heading(unknown)))
+	}
+	if err := rows.Each(r.readRow); err != nil {
+		return nil, geo.Tally{}, err
+	}
+	switch {
+	case len(r.sites) == 0 && r.outside > 0:
+		return nil, geo.Tally{}, file.Errorf("no site is inside edge.area; they lie in %v (south, west, north, east)", r.region)
+	case len(r.sites) == 0:
+		return nil, geo.Tally{}, file.Errorf("the file holds no site with coordinates")
+	}
+	if err := frame.Settle(r.places); err != nil {
+		return nil, geo.Tally{}, file.Errorf("%v", err)
+	}
+	for i, place := range r.places {
+		r.sites[i].At = frame.Point(place)
+	}
+	return r.sites, geo.NewTally(r.read,
+		geo.Reason{Why: geo.NoCoordinates, Count: r.nowhere},
+		geo.Reason{Why: geo.OutsideArea, Count: r.outside},
+		geo.Reason{Why: "at the point of an earlier site", Count: r.repeats}), nil
+}
+
+type reader struct {
+	rows         *geo.Table
+	name, radius table.Column
+	radiusUnit   string
+	area, region geo.Area // where sites count, and where the file has them
+
+	sites  []Site
+	places []geo.Coordinates
+	seen   map[coverage]bool
+
+	read, nowhere, outside, repeats int
+}
+
+type coverage struct {
+	place  geo.Coordinates
+	radius float64
+}
+
+// findRadius returns a column such as radius_ft, which must not be passed over in silence, if any.
+func (r *reader) findRadius() (unknown table.Column) {
+	r.radius, r.radiusUnit = r.rows.Column(radiusHeadings), "m"
+	if r.radius < 0 {
+		return r.rows.ColumnFunc(func(heading string) bool { return strings.Contains(strings.ToLower(heading), "radius") })
+	}
+	if r.radius == r.rows.Column(kilometresHeadings) {
+		r.radiusUnit = "km"
+	}
+	return -1
+}
+
+func (r *reader) readRow() error {
+	r.read++
+	place, known, err := r.rows.Place()
+	if !known {
+		r.nowhere++
+		return err
+	}
+	radius, err := r.readRadius()
+	r.region = r.region.With(place)
+	switch {
+	case err != nil:
+		return err
+	case !r.area.Contains(place):
+		r.outside++
+	case r.seen[coverage{place, radius}]:
+		r.repeats++
+	case len(r.sites) == maxSites:
+		return input.TooMuch{Limit: maxSites, Of: "sites; choose some with edge.area"}
+	default:
+		r.seen[coverage{place, radius}] = true
+		name := cmp.Or(strings.Clone(r.rows.Text(r.name)), nameFor(len(r.sites)))
+		r.sites, r.places = append(r.sites, Site{Name: name, Radius: radius}), append(r.places, place)
+	}
+	return nil
+}
+
+func (r *reader) readRadius() (float64, error) {
+	if !r.rows.Has(r.radius) {
+		return 0, nil
+	}
+	radius, err := properties.Rules{Dimension: properties.Distance, Positive: true, Max: maxRadius}.Cell(r.rows.Reader, r.radius, r.radiusUnit)
+	if err != nil {
+		return 0, r.rows.Origin().Errorf("%s %v", r.rows.Heading(r.radius), err)
+	}
+	return radius, nil
+}
+
+func nameFor(site int) string { return "site-" + strconv.Itoa(site) }
