@@ -13,6 +13,8 @@ import (
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/examples"
 	"github.com/virga-sim/virga/extensions/irbs"
+	"github.com/virga-sim/virga/extensions/mec"
+	"github.com/virga-sim/virga/extensions/mec/policies"
 	"github.com/virga-sim/virga/framework/cli"
 	"github.com/virga-sim/virga/framework/scenario"
 	"github.com/virga-sim/virga/properties"
@@ -21,7 +23,7 @@ import (
 
 // Registry returns the standard modules, followed by the given ones.
 func Registry(more ...scenario.Module) (*scenario.Registry, error) {
-	standard := []scenario.Module{entities.Module(), schedulers.Module(), brokers.Module(), irbs.Module()}
+	standard := []scenario.Module{entities.Module(), schedulers.Module(), brokers.Module(), irbs.Module(), mec.Module(), policies.Module()}
 	return scenario.NewRegistry(append(standard, more...)...)
 }
 

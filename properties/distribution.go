@@ -43,6 +43,15 @@ func (d *Distribution) Mean() float64 { return d.mean }
 // IsConstant reports whether every draw gives the mean.
 func (d *Distribution) IsConstant() bool { return d.draw == nil }
 
+// Times returns the distribution in another unit.
+func (d *Distribution) Times(factor float64) Distribution {
+	scaled, draw := Constant(d.mean*factor), d.draw
+	if draw != nil {
+		scaled.draw = func(r *rand.Rand) float64 { return factor * draw(r) }
+	}
+	return scaled
+}
+
 // Syntax implements [Parser].
 func (*Distribution) Syntax(r Rules) string { return r.Dimension.noun() + " or distribution" }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/virga-sim/virga/framework/experiment"
 	"github.com/virga-sim/virga/framework/figure"
 	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/scenario"
 )
 
 // mostPoints is how many values of an axis are charted, evenly picked.
@@ -124,4 +125,27 @@ func (c *curves) chart(metric string) figure.Figure {
 		labels.X += " (" + c.unit + ")"
 	}
 	return figure.Lines(labels, lines)
+}
+
+// against charts one metric over another. Each choice of the axes that are no quantities, such as
+// a policy, is a curve.
+func (c *curves) against(t scenario.Tradeoff) figure.Figure {
+	var lines []figure.Curve
+	for _, combination := range slices.Concat(c.points...) {
+		name := c.nameOf(combination)
+		if c.numbers == nil {
+			name = combination.Values[c.x]
+		}
+		at := slices.IndexFunc(lines, func(line figure.Curve) bool { return line.Name == name })
+		if at < 0 {
+			at, lines = len(lines), append(lines, figure.Curve{Name: name, Marked: true})
+		}
+		if x, has := combination.Metrics[t.X]; has {
+			lines[at].Points = append(lines[at].Points, figure.Point{X: x, Y: combination.Metrics.Get(t.Y), Half: combination.CI95[t.Y]})
+		}
+	}
+	for _, line := range lines {
+		slices.SortStableFunc(line.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+	}
+	return figure.Lines(figure.Labels{Name: t.Y + "-against-" + t.X, Title: t.Title, X: prose.Axis(t.X), Y: prose.Axis(t.Y)}, lines[:min(len(lines), figure.MaxCurves)])
 }

@@ -22,6 +22,7 @@ func members(o *scenario.Outcome) map[string]any {
 		// Copying turns nil into an empty list.
 		"alerts":       append([]string{}, o.Alerts...),
 		"findings":     append([]string{}, o.Findings...),
+		"notes":        append([]string{}, o.Notes...),
 		"requirements": append([]scenario.Requirement{}, o.Requirements...),
 	}
 	if o.CI95 != nil {

@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -21,7 +24,7 @@ const (
 	longestCell     = 300
 )
 
-// A Page is a report: one HTML file, with no script, that needs no other.
+// A Page is a report: one HTML file that needs no other, and runs no script but those of its widgets.
 type Page struct {
 	Title, Extent           string
 	Alerts, Findings, Notes []string
@@ -32,7 +35,7 @@ type Page struct {
 }
 
 func (p *Page) add(part scenario.Part) {
-	if part.Title != "" && (part.Text != "" || len(part.Figures) > 0 || len(part.Table) > 1) {
+	if part.Title != "" && (part.Text != "" || len(part.Figures) > 0 || len(part.Table) > 1 || part.Widget != nil) {
 		p.Parts = append(p.Parts, part)
 	}
 }
@@ -48,17 +51,38 @@ func (p *Page) Figures() (figures []figure.Figure) {
 // Write renders the page.
 func (p *Page) Write(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"svg":      inlineSVG,
-		"isChart":  func(f figure.Figure) bool { return f.Width == figure.Narrow },
-		"pixels":   func(f figure.Figure, scale float64) int { return int(f.Width.Points() * scale) },
-		"inBrief":  func(table [][]string) shownTable { return show(table, mostSummaryRows) },
-		"atLength": func(table [][]string) shownTable { return show(table, mostPageRows) },
-		"clip":     clip,
+		"svg":           inlineSVG,
+		"isChart":       func(f figure.Figure) bool { return f.Width == figure.Narrow },
+		"pixels":        func(f figure.Figure, scale float64) int { return int(f.Width.Points() * scale) },
+		"inBrief":       func(table [][]string) shownTable { return show(table, mostSummaryRows) },
+		"atLength":      func(table [][]string) shownTable { return show(table, mostPageRows) },
+		"clip":          clip,
+		"script":        script,
+		"scriptSources": p.scriptSources,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, p)
+}
+
+// script has a widget take its data from the element before it, and its root from the one before that.
+func script(w *scenario.Widget) template.JS {
+	return template.JS("{ const json = document.currentScript.previousElementSibling;\n((root, data) => {\n" +
+		strings.ReplaceAll(w.Script, "\r", "") + // a browser drops them before it takes the hash
+		"\n})(json.previousElementSibling, JSON.parse(json.textContent)); }")
+}
+
+// scriptSources allows the widgets' scripts by their hashes, and no others.
+func (p *Page) scriptSources() string {
+	var sources []string
+	for _, part := range p.Parts {
+		if part.Widget != nil {
+			sum := sha256.Sum256([]byte(script(part.Widget)))
+			sources = append(sources, "'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"'")
+		}
+	}
+	return cmp.Or(strings.Join(sources, " "), "'none'")
 }
 
 type shownTable struct {

@@ -109,6 +109,11 @@ func (s *Sweep) charts() (main, others scenario.Part) {
 	if s.Runs > 1 {
 		main.Text += " Whiskers are 95% confidence intervals, where those are large enough to see."
 	}
+	for _, t := range s.tradeoffs {
+		if s.varies[t.X] && s.varies[t.Y] {
+			main.Figures = append(main.Figures, s.curves.against(t))
+		}
+	}
 	shown := s.shown()
 	for _, metric := range shown {
 		if s.varies[metric] || s.chosen {

@@ -4,6 +4,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,7 +66,7 @@ func method(r *scenario.Result) []string {
 	if len(r.Tables) == 0 {
 		return []string{"The scenario has no hosts, workloads, services or applications; virga new lists examples to start from."}
 	}
-	notes := []string{fmt.Sprintf("Rates and means cover %s to %s, %s.", prose.Time(r.Window.From), prose.Time(r.Window.To), r.Window.Reason)}
+	notes := append(slices.Clip(r.Notes), fmt.Sprintf("Rates and means cover %s to %s, %s.", prose.Time(r.Window.From), prose.Time(r.Window.To), r.Window.Reason))
 	if r.Runs > 1 {
 		notes = append(notes, intervalNote)
 	}

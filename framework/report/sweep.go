@@ -24,12 +24,13 @@ const (
 type Sweep struct {
 	*experiment.Results
 	headlines
-	rows    []*experiment.Combination
-	curves  curves
-	changes []string
-	last    *experiment.Combination
-	quoted  []string // the alerts of the first and the last combination with any
-	alerted int
+	rows      []*experiment.Combination
+	curves    curves
+	changes   []string
+	last      *experiment.Combination
+	quoted    []string // the alerts of the first and the last combination with any
+	alerted   int
+	tradeoffs []scenario.Tradeoff
 }
 
 // NewSweep starts a summary that shows these metrics, or else those that the modules and the
@@ -41,7 +42,9 @@ func NewSweep(r *experiment.Results, show []string) *Sweep {
 // Add takes the next combination.
 func (s *Sweep) Add(c *experiment.Combination) {
 	s.consider(c)
-	s.note(c)
+	if s.note(c); s.tradeoffs == nil {
+		s.tradeoffs = c.Tradeoffs
+	}
 	charted := s.curves.wants(c)
 	if !charted && len(s.rows) == mostSweepRows {
 		return

@@ -20,6 +20,8 @@ type Outcome struct {
 
 	Alerts    []string          `json:"alerts,omitempty"`    // what went wrong; the summary leads with these
 	Findings  []string          `json:"findings,omitempty"`  // the answer in plain words
+	Notes     []string          `json:"notes,omitempty"`     // what the figures rest on
+	Tradeoffs []Tradeoff        `json:"tradeoffs,omitempty"` // what a sweep charts against each other
 	Labels    map[string]string `json:"labels,omitempty"`    // the answer in a word or two, as columns of a sweep
 	Headlines []string          `json:"headlines,omitempty"` // the metrics that a sweep shows unasked
 	Sections  map[string]any    `json:"sections,omitempty"`  // further members of the JSON result
@@ -27,6 +29,13 @@ type Outcome struct {
 	// If Metrics are means: of how many runs, and the half-widths of their 95% intervals.
 	Runs int            `json:"-"`
 	CI95 metrics.Values `json:"-"`
+}
+
+// A Tradeoff is two headline metrics, of which Y is bought with X.
+type Tradeoff struct {
+	Title string `json:"title"`
+	X     string `json:"x"`
+	Y     string `json:"y"`
 }
 
 // A Result is what a run found. Two runs of one scenario and seed give equal results.
@@ -62,17 +71,30 @@ type Column struct {
 	Headline        bool   // see [Outcome]
 }
 
-// A Part is a section of the report. One with neither text, figures nor a table is left out.
+// A Part is a section of the report. One with only a title is left out.
 type Part struct {
 	Title, Text string
 	Figures     []figure.Figure
 	Table       [][]string // the header, then the rows
-	Folded      bool       // until the reader opens it
+	Widget      *Widget
+	Folded      bool // until the reader opens it
+}
+
+// A Widget is a part that moves. Its script is the body of a JavaScript function of root, an empty
+// element, and data, which is Data as JSON. Users' text belongs in Data, never in the script.
+type Widget struct {
+	Script string
+	Data   any
 }
 
 // Alert adds a sentence on something that went wrong.
 func (r *Result) Alert(format string, args ...any) {
 	r.Alerts = append(r.Alerts, fmt.Sprintf(format, args...))
+}
+
+// Note adds a sentence on what the figures rest on.
+func (r *Result) Note(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
 // AddRow adds a thing to the table of its kind, which is made with these columns if it is new.

@@ -154,9 +154,6 @@ func (w *World) Record(file string, columns ...string) func(cells ...string) {
 	return write
 }
 
-// KeepsRecords reports whether the run writes files, and so will have a report.
-func (w *World) KeepsRecords() bool { return w.records != nil }
-
 // SaveAtEnd has a file written when the run ends, if it keeps records. Call it from [World.OnStart].
 func (w *World) SaveAtEnd(file string, write func(io.Writer) error) {
 	if w.records == nil {

@@ -1,0 +1,107 @@
+package mec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// decide asks the policy about an event, checks its answer and carries it out.
+func (u *User) decide(event Event) {
+	e := u.edge
+	s := &e.situation
+	s.User, s.Event, s.Reward, u.reward = u, event, u.reward, 0
+	d := e.policy.Decide(s)
+	if event == Lost {
+		d = Decision{}
+	}
+	if err := u.check(event, &d); err != nil {
+		e.engine.Fail(fmt.Errorf("the edge policy %s, deciding for user %s, %w", e.set.Policy, u.Name(), err))
+		return
+	}
+	from, to := u.Server(), d.Server
+	if to == nil || from == nil && !event.Invokes() { // what is in the cloud stays there
+		to = s.Usual()
+	}
+	migrates := from != to && !event.Invokes()
+	if migrates {
+		u.judgeMigration(from)
+	}
+	u.discardUnwanted(&d, to, migrates)
+	if event.Invokes() {
+		u.beginInvocation(to)
+	} else if migrates {
+		u.migrate(to)
+	}
+	u.prefetchAll(e.restarts, d.InOrder)
+	u.prefetchAll(d.Prefetch, d.InOrder)
+	u.proceed()
+	u.noteRange()
+	e.OnDecision.Emit(s)
+}
+
+func (u *User) check(event Event, d *Decision) error {
+	for _, p := range d.Prefetch {
+		if p.Server == nil || p.Service == nil {
+			return errors.New("asked to prefetch without a server or without a microservice")
+		}
+	}
+	if placed := event.Invokes() || u.Server() != nil; placed && d.Server != nil && d.Server != u.Server() && !d.Server.Admits(u.step.Service) {
+		return fmt.Errorf("chose server %s, which has no room for %s", d.Server.Name, u.step.Service.Name)
+	}
+	return nil
+}
+
+// discardUnwanted comes first, so that its room is free. It notes the tasks that start afresh.
+func (u *User) discardUnwanted(d *Decision, to *Server, migrates bool) {
+	e, event := u.edge, u.edge.situation.Event
+	if e.restarts = e.restarts[:0]; d.Keep && !migrates {
+		return
+	}
+	for i := 0; i < len(u.prefetched); {
+		p := u.prefetched[i].Prefetch
+		leftBehind := migrates && p.Server == u.Server()
+		if d.Keep && !leftBehind || slices.Contains(d.Prefetch, p) || event.Invokes() && p == (Prefetch{u.step.Service, to}) {
+			i++
+			continue
+		}
+		if d.Keep && to != nil {
+			e.restarts = append(e.restarts, Prefetch{p.Service, to})
+		}
+		if (event == Moved || event == Minimized) && !leftBehind { // in the other cases it has been judged
+			u.judge(p.Service.Start, false)
+		}
+		u.discard(i)
+	}
+}
+
+func (u *User) prefetchAll(list []Prefetch, inOrder bool) {
+	for _, p := range list {
+		if !u.prefetch(p) && inOrder {
+			return
+		}
+	}
+}
+
+// migrate moves the task in use, with nil to the cloud. Its old room is free at once.
+func (u *User) migrate(to *Server) {
+	e, from := u.edge, u.Server()
+	u.closeWait()
+	u.request.pause()
+	u.endTask()
+	e.ledger().migrations++
+	if to == nil {
+		u.request.resumeInCloud(u.step.Service.Migrate)
+	} else {
+		u.newTaskOn(to)
+		u.task.migrates, u.invocation.moved = true, e.Now()
+	}
+	e.OnMigrate.Emit(Migration{u, from, to})
+}
+
+func (u *User) noteRange() {
+	e, server := u.edge, u.Server()
+	outOfRange := u.phase == Active && (server == nil || !server.Covers(u.at))
+	follow(&e.outOfRange, e.clock(), u.outOfRange, outOfRange)
+	u.outOfRange = outOfRange
+}

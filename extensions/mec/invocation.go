@@ -1,0 +1,67 @@
+package mec
+
+import "time"
+
+// An invocation is a user's wait for the microservice in use. The wait is booked in full when it
+// begins, so that it counts even if the user or the run does not see it out. Only a limit on starts
+// can make that figure wrong, and it is corrected when the wait is over.
+type invocation struct {
+	began, booked time.Duration
+	moved         time.Duration // when the task last began to migrate
+	open          bool
+}
+
+// beginInvocation has the user's step served by a server, or with nil by the cloud.
+func (u *User) beginInvocation(s *Server) {
+	e := u.edge
+	u.invocation = invocation{began: e.Now(), open: true}
+	if e.ledger().invocations++; e.counts(e.Now()) {
+		u.invocations++
+	}
+	u.request.begin()
+	if s == nil {
+		e.ledger().inCloud++
+		u.foreseen = false
+		u.endWait(e.set.CloudWait)
+		u.request.resumeInCloud(e.set.CloudWait)
+		return
+	}
+	if u.useTaskOn(s); u.task.progress == ready {
+		u.taskIsReady()
+	} else {
+		u.book(u.remaining(&u.task))
+	}
+}
+
+func (u *User) book(wait time.Duration) {
+	more := wait - u.invocation.booked
+	if u.invocation.booked = wait; u.edge.counts(u.invocation.began) {
+		u.waited += more
+		u.edge.counted.wait += float64(more)
+	}
+}
+
+func (u *User) endWait(wait time.Duration) {
+	e := u.edge
+	u.book(wait)
+	u.invocation.open = false
+	if e.waitsEnded++; e.counts(u.invocation.began) {
+		e.waits.Add(wait)
+	}
+}
+
+// closeWait ends a wait that is still open, at what it comes to.
+func (u *User) closeWait() {
+	if u.invocation.open {
+		u.endWait(u.edge.Now() - u.invocation.began + u.remaining(&u.task))
+	}
+}
+
+func (u *User) taskIsReady() {
+	u.closeWait()
+	if e := u.edge; u.task.migrates && e.counts(u.invocation.moved) {
+		e.counted.migrated++
+		e.counted.migrating += float64(e.Now() - u.invocation.moved)
+	}
+	u.request.resume()
+}

@@ -1,0 +1,231 @@
+package mec
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/virga-sim/virga/entities"
+	"github.com/virga-sim/virga/extensions/mec/geo"
+	"github.com/virga-sim/virga/extensions/mec/internal/coverage"
+	"github.com/virga-sim/virga/extensions/mec/internal/mobility"
+	"github.com/virga-sim/virga/extensions/mec/internal/sites"
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/framework/sim"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/schedulers"
+)
+
+// The size of a generated city, unless the scenario says otherwise.
+const (
+	usualSites = 200
+	usualUsers = 100
+)
+
+// Limits on what a run keeps, and on what it would take hours to simulate.
+const (
+	maxServersTimesServices = 100_000_000
+	maxUsersTimesSlots      = 1e10
+	maxSitesOverTrace       = 10_000
+)
+
+const metresPerSecond = 1 / 3.6 // in one km/h
+
+// A plan is all that the scenario and its files say. A run changes none of it, so that the trial
+// for edge.provision can share it.
+type plan struct {
+	set        edgeSettings
+	apps       []*App
+	services   []*Service
+	habits     habits
+	trace      *mobility.Trace // nil unless the users come from one
+	askedUsers int
+
+	sites       []sites.Site
+	siteTally   geo.Tally
+	hosts       []sites.Site // those with a server
+	siteIndex   *coverage.Index
+	serverIndex *coverage.Index
+}
+
+// newPlan returns nil if the scenario has mistakes.
+func newPlan(w *scenario.World, apps []appSettings) *plan {
+	p := &plan{set: properties.DecodeOne[edgeSettings](w.Settings, "edge")}
+	moves, uses := properties.DecodeOne[mobilitySettings](w.Settings, "mobility"), properties.DecodeOne[usageSettings](w.Settings, "usage")
+	p.addApps(w, apps)
+	p.refuseConflicts(w, moves, uses)
+	frame, sound := geo.NewFrame(p.set.Area), w.Settings.Sound()
+	var err error
+	if p.set.Sites != "" {
+		if p.sites, p.siteTally, err = sites.Read(string(p.set.Sites), frame); err != nil {
+			p.set.Refuse("sites", "%w", err)
+			return nil
+		}
+	}
+	if p.set.Script != "" && sound {
+		if p.habits, err = readScript(string(p.set.Script), frame, p.apps); err != nil {
+			p.set.Refuse("script", "%w", err)
+		}
+	} else if moves.File != "" && moves.Sound() {
+		p.readTrace(w, moves, frame)
+	}
+	if !w.Settings.Sound() {
+		return nil
+	}
+	p.placeServers(w, frame)
+	if p.habits == nil {
+		p.habits = &usage{uses, p.movement(w, moves), func() *rand.Rand { return w.Stream("usage") }}
+	}
+	if !p.set.Has("cloud-wait") {
+		for _, service := range p.services {
+			p.set.CloudWait = max(p.set.CloudWait, 2*service.Start)
+		}
+	}
+	if p.refuseExcess(w); !w.Settings.Sound() {
+		return nil
+	}
+	return p
+}
+
+func (p *plan) refuseConflicts(w *scenario.World, moves mobilitySettings, uses usageSettings) {
+	p.set.Exclude("memory", "provision")
+	moves.Exclude("file", "speed")
+	for _, field := range []string{"start", "pick", "top-speed"} {
+		if moves.Has(field) && !moves.Has("file") {
+			moves.Refuse(field, "is for a trace; name one with mobility.file, or remove this")
+		}
+	}
+	if p.set.Has("script") {
+		for _, setting := range w.Settings.All() {
+			if kind, _, _ := strings.Cut(setting.Key, "."); !setting.IsDefault() && (kind == "mobility" || kind == "usage") {
+				p.set.Refuse("script", "says where users go and what they do, so it cannot be used with %s; remove one of the two", setting.Key)
+			}
+		}
+	}
+	if uses.Next+uses.Minimize+uses.Exit > 1+chanceSlack {
+		uses.Refuse("next", "adds up to more than 100%% with usage.minimize and usage.exit")
+	}
+	if uses.Resume+uses.Exit > 1+chanceSlack {
+		uses.Refuse("resume", "adds up to more than 100%% with usage.exit")
+	}
+	if p.set.Has("power") && !p.set.Has("cores") {
+		p.set.Refuse("power", "depends on the share of the cores in use, so it needs edge.cores")
+	}
+	if thousandths := p.set.ContainerCores * 1000; math.Abs(thousandths-math.Round(thousandths)) > 1e-9 || thousandths < 1 {
+		p.set.Refuse("container.cores", "must be a whole number of thousandths of a core")
+	}
+	if p.set.ContainerCores > p.set.Cores {
+		p.set.Refuse("cores", "must be at least edge.container.cores, or no container fits")
+	}
+	if p.set.WarmUp >= w.Duration() {
+		p.set.Refuse("warm-up", "must be shorter than the duration, or nothing is measured")
+	}
+}
+
+func (p *plan) readTrace(w *scenario.World, set mobilitySettings, frame *geo.Frame) {
+	options := mobility.Options{Frame: frame, Start: set.Start, Duration: w.Duration(), Users: set.Users, TopSpeed: set.TopSpeed * metresPerSecond}
+	if set.Pick {
+		options.Pick = w.Stream(set.Key("pick"))
+	}
+	var err error
+	p.askedUsers = set.Users
+	if p.trace, err = mobility.Read(string(set.File), options); err != nil {
+		set.Refuse("file", "%w", err)
+	}
+}
+
+func (p *plan) movement(w *scenario.World, set mobilitySettings) mobility.Movement {
+	if p.trace != nil {
+		return p.trace
+	}
+	box := geo.Box{Min: p.sites[0].At, Max: p.sites[0].At}
+	for _, site := range p.sites {
+		reach := geo.Point{X: site.Radius, Y: site.Radius}.Times(0.25)
+		box = box.With(site.At.Plus(reach)).With(site.At.Minus(reach))
+	}
+	return mobility.Generate(cmp.Or(set.Users, usualUsers), box, set.Speed.Times(metresPerSecond), w.Stream("mobility"))
+}
+
+// placeServers generates the sites if no file has them, and gives them their radii and servers.
+func (p *plan) placeServers(w *scenario.World, frame *geo.Frame) {
+	if p.sites == nil {
+		box, given := frame.Box()
+		if !given && p.trace != nil {
+			box, given = p.trace.Bounds(), true
+		}
+		if !given {
+			box = sites.City(cmp.Or(p.set.Servers, usualSites))
+		}
+		p.sites = sites.Generate(cmp.Or(p.set.Servers, min(sites.CountFor(box), maxSitesOverTrace)), box, w.Stream(p.set.Key("sites")))
+	}
+	radii := w.Stream(p.set.Key("radius"))
+	for i := range p.sites {
+		p.sites[i].Radius = cmp.Or(p.sites[i].Radius, max(p.set.Radius.Draw(radii), 1e-3))
+	}
+	p.hosts, p.siteIndex = p.sites, index(p.sites)
+	if p.serverIndex = p.siteIndex; p.set.Servers > len(p.sites) {
+		p.set.Refuse("servers", "is more than the %s that count", prose.Count(len(p.sites), "site"))
+	} else if p.set.Servers > 0 && p.set.Servers < len(p.sites) {
+		p.hosts = nil
+		// The first of one shuffle, so that a smaller choice is part of a larger.
+		for _, site := range slices.Sorted(slices.Values(w.Stream(p.set.Key("servers")).Perm(len(p.sites))[:p.set.Servers])) {
+			p.hosts = append(p.hosts, p.sites[site])
+		}
+		p.serverIndex = index(p.hosts)
+	}
+}
+
+func index(all []sites.Site) *coverage.Index {
+	discs := make([]coverage.Disc, len(all))
+	for i, site := range all {
+		discs[i] = coverage.Disc{At: site.At, Radius: site.Radius, ID: i}
+	}
+	return coverage.New(discs)
+}
+
+// end returns when the run does, give or take a slot.
+func (p *plan) end(w *scenario.World) time.Duration {
+	if w.Duration() != sim.Never {
+		return w.Duration()
+	}
+	return p.habits.end()
+}
+
+func (p *plan) refuseExcess(w *scenario.World) {
+	slots := math.Ceil(float64(p.end(w)) / float64(p.set.Slot))
+	switch {
+	case p.end(w) == sim.Never:
+		w.Settings.Refuse(errors.New("duration is missing: the users of the edge never stop, so say when the run ends"))
+	case p.set.Script == "" && slots*float64(p.habits.users()+10) > maxUsersTimesSlots:
+		p.set.Refuse("slot", "gives %s slots for %s, which is beyond the limit of 10 billion for their product",
+			prose.Number(slots), prose.Count(p.habits.users(), "user"))
+	case len(p.hosts)*len(p.services) > maxServersTimesServices:
+		p.set.Refuse("servers", "the servers times the microservices are beyond the limit of %d", maxServersTimesServices)
+	}
+}
+
+// newEdge returns an edge whose servers have yet to get their hosts.
+func (p *plan) newEdge(engine *sim.Engine, cloud *entities.Cloud, set *metrics.Set, policy Policy) *Edge {
+	e := &Edge{plan: p, engine: engine, policy: policy, servers: make([]Server, len(p.hosts)), users: make([]User, p.habits.users())}
+	e.situation.Edge, e.waits, e.latencies = e, set.NewSketch(), set.NewSketch()
+	for _, service := range p.services {
+		pods := cloud.AddPodGroup("microservice."+service.Name, schedulers.TimeShared{}, nil)
+		e.kinds = append(e.kinds, kind{pods, engine.Lane(service.Start), engine.Lane(service.Spawn)})
+	}
+	containers := make([]*container, len(p.hosts)*len(p.services))
+	for i, site := range p.hosts {
+		e.servers[i] = Server{Disc: coverage.Disc{At: site.At, Radius: site.Radius, ID: i}, Name: site.Name}
+		e.servers[i].containers, containers = containers[:len(p.services)], containers[len(p.services):]
+	}
+	for i := range e.users {
+		u := &e.users[i]
+		u.ID, u.edge, u.timer.Do = i, e, u.finishOperation
+	}
+	return e
+}

@@ -1,0 +1,142 @@
+package mec
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/virga-sim/virga/extensions/mec/internal/mobility"
+	"github.com/virga-sim/virga/framework/sim"
+)
+
+// habits are where the users go and what they do. They never depend on the policy.
+type habits interface {
+	users() int
+	name(user int) string
+	// end returns when nothing more happens, or [sim.Never].
+	end() time.Duration
+	// drive has the users of an edge follow the habits from time 0.
+	drive(*Edge)
+}
+
+// usage is habits of chance: positions are read at each slot's start, and each user then acts at
+// most once, at a random moment of the slot.
+type usage struct {
+	usageSettings
+	movement mobility.Movement
+	stream   func() *rand.Rand
+}
+
+func (u *usage) users() int           { return u.movement.Users() }
+func (u *usage) name(user int) string { return u.movement.Name(user) }
+func (u *usage) end() time.Duration   { return u.movement.End() }
+
+func (u *usage) drive(e *Edge) {
+	s := &slots{usage: u, edge: e, random: u.stream(), locate: u.movement.Start(), positions: make([]mobility.Position, len(e.users))}
+	s.slotTimer.Do, s.actTimer.Do = s.beginSlot, s.act
+	e.engine.At(&s.slotTimer, 0)
+}
+
+type action uint8
+
+const (
+	move action = iota
+	invoke
+	minimize
+	exit
+)
+
+type intent struct {
+	user   int32
+	action action
+}
+
+type slots struct {
+	*usage
+	edge                *Edge
+	random              *rand.Rand
+	locate              func(time.Duration, []mobility.Position)
+	positions           []mobility.Position
+	slotTimer, actTimer sim.Timer
+	slotEnd             time.Duration
+	intents             []intent // of this slot; the last comes next
+	left                float64  // the share of the slot that is left after the latest action
+}
+
+func (s *slots) beginSlot() {
+	e := s.edge
+	s.locate(e.Now(), s.positions)
+	for i, position := range s.positions {
+		u := &e.users[i]
+		if position.Status == mobility.Absent || !u.isCovered(position.At) {
+			u.goAway()
+			continue
+		}
+		if u.at = position.At; position.Status == mobility.Jumped {
+			u.exit()
+		}
+		u.moveTo(position.At)
+		if action := s.choose(u.phase); action != move {
+			s.intents = append(s.intents, intent{int32(i), action})
+		}
+	}
+	s.random.Shuffle(len(s.intents), func(i, j int) { s.intents[i], s.intents[j] = s.intents[j], s.intents[i] })
+	s.slotEnd, s.left = e.engine.Later(e.set.Slot), 1
+	if s.scheduleAction(); e.Now() <= s.end() {
+		e.engine.At(&s.slotTimer, s.slotEnd)
+	}
+}
+
+func (s *slots) choose(phase Phase) action {
+	invokes, minimizes, exits := s.Open, 0.0, 0.0
+	switch phase {
+	case Active:
+		invokes, minimizes, exits = s.Next, s.Minimize, s.Exit
+	case Paused:
+		invokes, exits = s.Resume, s.Exit
+	}
+	switch draw := s.random.Float64(); {
+	case draw < invokes:
+		return invoke
+	case draw < invokes+minimizes:
+		return minimize
+	case draw < invokes+minimizes+exits:
+		return exit
+	}
+	return move
+}
+
+// scheduleAction draws the earliest of the moments that are still to come, so none needs sorting.
+func (s *slots) scheduleAction() {
+	if len(s.intents) > 0 {
+		s.left *= math.Exp(-s.random.ExpFloat64() / float64(len(s.intents)))
+		s.edge.engine.At(&s.actTimer, s.slotEnd-max(1, sim.Round(s.left*float64(s.edge.set.Slot))))
+	}
+}
+
+func (s *slots) act() {
+	last := len(s.intents) - 1
+	next := s.intents[last]
+	s.intents = s.intents[:last]
+	s.scheduleAction()
+	switch u := &s.edge.users[next.user]; next.action {
+	case minimize:
+		u.minimize()
+	case exit:
+		u.exit()
+	default:
+		s.goOn(u)
+	}
+}
+
+// goOn invokes the next microservice, and after the last one a fresh application.
+func (s *slots) goOn(u *User) {
+	if u.step != nil {
+		if next := u.step.next(s.random.Float64()); next != nil {
+			u.invoke(next, Continued)
+			return
+		}
+	}
+	apps := s.edge.apps
+	u.invoke(apps[s.random.IntN(len(apps))].Steps[0], Opened)
+}
