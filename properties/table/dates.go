@@ -12,21 +12,10 @@ import (
 type Dates struct {
 	met   []spelling
 	order order
-}
 
-// An order says whether 01/02/2024 is in January or February.
-type order int
-
-const (
-	unsettled order = iota
-	dayFirst
-	monthFirst
-)
-
-// A spelling is a layout for [time.Parse], and the order that it takes for granted, if any.
-type spelling struct {
-	layout string
-	order  order
+	// Rows mostly share their hour with the row before, and time.Parse would take a third of all the time.
+	hour      [2]string // the text around the last date's minutes and seconds
+	hourStart time.Duration
 }
 
 var (
@@ -36,15 +25,43 @@ var (
 
 // Parse returns the time since the start of 1970.
 func (d *Dates) Parse(text string) (time.Duration, error) {
-	if strings.HasSuffix(text, "m") || strings.HasSuffix(text, "z") {
+	around, within, ok := cutMinutes(text)
+	if ok && around == d.hour {
+		return d.hourStart + within, nil
+	}
+	at, err := d.parse(text)
+	if ok && err == nil {
+		d.hour, d.hourStart = [2]string{strings.Clone(around[0]), strings.Clone(around[1])}, at-within
+	}
+	return at, err
+}
+
+// cutMinutes takes the first :mm:ss, with any fraction, out of a date.
+func cutMinutes(text string) (around [2]string, within time.Duration, ok bool) {
+	before, rest, _ := strings.Cut(text, ":")
+	digit := func(i int, most byte) bool { return '0' <= rest[i] && rest[i] <= most }
+	if before == "" || len(rest) < 5 || rest[2] != ':' || !digit(0, '5') || !digit(1, '9') || !digit(3, '5') || !digit(4, '9') {
+		return around, 0, false
+	}
+	value := func(i int) time.Duration { return time.Duration(rest[i] - '0') }
+	within = (10*value(0)+value(1))*time.Minute + (10*value(3)+value(4))*time.Second
+	end := 5
+	if len(rest) > 6 && (rest[5] == '.' || rest[5] == ',') && digit(6, '9') {
+		end++
+		for unit := time.Second / 10; end < len(rest) && digit(end, '9'); end, unit = end+1, unit/10 {
+			within += value(end) * unit
+		}
+	}
+	return [2]string{before, rest[end:]}, within, true
+}
+
+func (d *Dates) parse(text string) (time.Duration, error) {
+	if strings.ContainsAny(text, "mz") {
 		text = strings.ToUpper(text) // time.Parse is strict about the case of pm and z alone
 	}
-	date, used, ok := d.try(d.met, text)
-	if !ok {
-		if date, used, ok = d.try(spellings(), text); !ok {
-			return 0, errNotDate
-		}
-		d.met = slices.Insert(d.met, 0, used)
+	date, used := d.find(text)
+	if used.layout == "" {
+		return 0, errNotDate
 	}
 	if used.order != unsettled && d.order == unsettled {
 		if date.Day() > 12 {
@@ -59,42 +76,29 @@ func (d *Dates) Parse(text string) (time.Duration, error) {
 	return time.Duration(date.UnixNano()), nil
 }
 
-func (d *Dates) try(spellings []spelling, text string) (time.Time, spelling, bool) {
-	for _, s := range spellings {
-		if s.order == unsettled || d.order == unsettled || s.order == d.order {
-			if date, err := time.ParseInLocation(s.layout, text, time.UTC); err == nil {
-				return date, s, true
-			}
+func (d *Dates) find(text string) (time.Time, spelling) {
+	for _, s := range d.met {
+		if date, ok := d.try(s, text); ok {
+			return date, s
 		}
 	}
-	return time.Time{}, spelling{}, false
+	return d.search(text)
 }
 
-// spellings leaves out names of zones such as CST, which mean different things in different countries.
-func spellings() []spelling {
-	all := []spelling{{layout: time.RFC3339}, {layout: "20060102T150405Z0700"}, {layout: "20060102T150405"},
-		{layout: "20060102150405"}, {layout: time.ANSIC}, {layout: time.RubyDate}}
-	for i, days := range [][]string{
-		unsettled: {"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2.1.06", "2 Jan 2006", "2-Jan-2006", "2-Jan-06",
-			"2 January 2006", "Jan 2, 2006", "Jan 2 2006", "January 2, 2006", "Mon, 2 Jan 2006"},
-		dayFirst:   {"2/1/2006", "2-1-2006", "2/1/06"},
-		monthFirst: {"1/2/2006", "1-2-2006", "1/2/06"},
-	} {
-		all = append(all, withClocks(days, order(i))...)
-	}
-	return all
-}
-
-func withClocks(days []string, order order) (all []spelling) {
-	for _, day := range days {
-		all = append(all, spelling{day, order})
-		for _, gap := range []string{" ", "T", ", "} {
-			for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04:05PM", "3:04PM"} {
-				for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT"} {
-					all = append(all, spelling{day + gap + clock + zone, order})
-				}
-			}
+func (d *Dates) search(text string) (time.Time, spelling) {
+	for s := range spellings {
+		if date, ok := d.try(s, text); ok {
+			d.met = slices.Insert(d.met, 0, s)
+			return date, s
 		}
 	}
-	return all
+	return time.Time{}, spelling{}
+}
+
+func (d *Dates) try(s spelling, text string) (time.Time, bool) {
+	if s.order != unsettled && d.order != unsettled && s.order != d.order {
+		return time.Time{}, false
+	}
+	date, err := time.ParseInLocation(s.layout, text, time.UTC)
+	return date, err == nil
 }

@@ -111,6 +111,9 @@ func (l *layout) claim(origin input.Origin, names []string) error {
 
 func resembles(heading, name string) bool {
 	_, near := input.Nearest(heading, []string{name}, len(name)/4)
+	for i := 1; len(name) > 4 && i < len(name); i++ { // two letters swapped count as two edits
+		near = near || heading == name[:i-1]+name[i:i+1]+name[i-1:i]+name[i+1:]
+	}
 	return near || heading == name+"s"
 }
 

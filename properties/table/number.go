@@ -76,7 +76,8 @@ func (r *Reader) Plain(number string) (string, error) {
 	case mark == 0, mark == '.' && r.marks.point == decimal:
 		return number, nil
 	case mark == ',' && r.marks.comma == decimal:
-		return strings.Replace(number, ",", ".", 1), nil
+		whole, fraction, _ := strings.Cut(number, ",")
+		return whole + "." + fraction, nil
 	}
 	number = compact(number)
 	withPoint := pointStyle.MatchString(number)

@@ -3,6 +3,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -19,13 +20,14 @@ const headLines = 1000
 // A Reader streams the rows of one table.
 type Reader struct {
 	layout
-	source *source
-	rows   *csv.Reader
-	path   string
-	marks  marks
-	dates  Dates
-	row    []string
-	err    error
+	source  *source
+	rows    *csv.Reader
+	path    string
+	marks   marks
+	dates   Dates
+	notDays bool // a time was met that cannot be a spreadsheet's count of days
+	row     []string
+	err     error
 }
 
 // Open finds the header that has all the required columns. Other columns are ignored, unless one
@@ -181,6 +183,7 @@ type source struct {
 	lines   *input.Lines
 	buffer  []byte
 	pending []byte
+	ended   bool
 }
 
 func newSource(ahead []string, lines *input.Lines) *source {
@@ -193,14 +196,14 @@ func newSource(ahead []string, lines *input.Lines) *source {
 
 func (s *source) Read(into []byte) (int, error) {
 	if len(s.pending) == 0 {
-		if !s.lines.Next() {
-			if err := s.lines.Err(); err != nil {
-				return 0, err
+		for s.buffer = s.buffer[:0]; !s.ended && len(s.buffer) < len(into); {
+			if s.ended = !s.lines.Next(); !s.ended {
+				s.buffer = append(append(s.buffer, s.lines.Bytes()...), '\n')
 			}
-			return 0, io.EOF
 		}
-		s.buffer = append(append(s.buffer[:0], s.lines.Bytes()...), '\n')
-		s.pending = s.buffer
+		if s.pending = s.buffer; len(s.pending) == 0 {
+			return 0, cmp.Or(s.lines.Err(), io.EOF)
+		}
 	}
 	n := copy(into, s.pending)
 	s.pending = s.pending[n:]

@@ -41,16 +41,31 @@ func (r *Reader) time(column TimeColumn) (time.Duration, error) {
 	if strings.IndexByte(text, ':') < 0 {
 		if plain, err := r.Plain(text); err == nil {
 			if at, err := Elapsed(plain, column.Unit); err == nil {
-				return at, nil
+				return at, r.doubt(column, plain, at)
 			}
 		}
 	}
 	return r.dates.Parse(text)
 }
 
+// doubt refuses a number that was likely not meant as seconds since zero.
+func (r *Reader) doubt(column TimeColumn, plain string, at time.Duration) error {
+	if column.Unit != 0 {
+		return nil
+	}
+	if column.Date >= 0 && at < 1e8*time.Second {
+		return errors.New("may be a date or a time of day; write it as in 2024-05-21 08:00, or name the column time_s if it counts seconds")
+	}
+	r.notDays = r.notDays || at < 30_000*time.Second || at > 60_000*time.Second // the years 1982 to 2064
+	if point := strings.IndexByte(plain, '.'); !r.notDays && point >= 0 && len(plain)-point > 4 {
+		return errors.New("looks like a spreadsheet's count of days; format the column as dates, or name it time_s if it counts seconds")
+	}
+	return nil
+}
+
 func (r *Reader) timeText(column TimeColumn) string {
 	text := r.Text(column.Time)
-	if column.Date >= 0 && isClock(text) {
+	if column.Date >= 0 && column.Date != column.Time && isClock(text) {
 		return r.Text(column.Date) + " " + text
 	}
 	return text
@@ -92,7 +107,7 @@ func Elapsed(plain string, unit time.Duration) (time.Duration, error) {
 
 func isClock(text string) bool {
 	colon := strings.IndexByte(text, ':')
-	return colon == 1 || colon == 2
+	return 0 < colon && colon <= 3
 }
 
 // Clock reads a time since midnight as h:mm, h:mm:ss or d:hh:mm:ss.
