@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	longestTrace  = 20 * year
 	usualTopSpeed = 200 / 3.6
 	gpsNoise      = 200    // metres that a fix may be off among tall buildings
 	sampleSize    = 20_000 // enough fixes to tell where a trace lies
@@ -19,6 +20,10 @@ const (
 
 // trace chooses the users, and turns their entries into tracks.
 func (l *logbook) trace() (*Trace, error) {
+	if !l.Start.isSet && l.first < l.last && l.last-l.first > longestTrace {
+		return nil, fmt.Errorf("the trace runs from %s to %s, so some time is wrong or cut short; mend it, or set mobility.start",
+			describe(l.first), describe(l.last))
+	}
 	l.prune()
 	repeats := 0
 	for _, user := range l.users {
@@ -135,6 +140,8 @@ func (l *logbook) track(user *userLog) (t track, jumps int) {
 // nobody explains why no user has a position.
 func (l *logbook) nobody() error {
 	switch {
+	case l.read == 0:
+		return errors.New("the trace holds no fix")
 	case l.read == l.untimed+l.nowhere:
 		return fmt.Errorf("the trace holds no usable fix: %d lack a time, and %d lack coordinates", l.untimed, l.nowhere)
 	case l.standing:

@@ -9,6 +9,8 @@ import (
 	"github.com/virga-sim/virga/properties/table"
 )
 
+const year = 365 * 24 * time.Hour
+
 // An Instant is a moment on the clock of a trace. The zero value is where the trace begins.
 type Instant struct {
 	at    time.Duration
@@ -47,7 +49,7 @@ func (i Instant) given(first time.Duration) time.Duration {
 
 // describe writes a moment of a trace as mobility.start would take it.
 func describe(at time.Duration) string {
-	if at.Abs() < 10*365*24*time.Hour {
+	if at.Abs() < 10*year {
 		return at.String()
 	}
 	return time.Unix(0, int64(at)).UTC().Format(time.RFC3339)

@@ -70,13 +70,18 @@ func readFile(path string, log *logbook) error {
 	if err != nil {
 		return err
 	}
-	head, _ := io.ReadAll(io.LimitReader(text, 256)) // the format's reader meets any error again
+	head, err := io.ReadAll(io.LimitReader(text, 256))
 	text.Close()
+	isEmpty := len(head) == 0
 	switch head = bytes.TrimSpace(head); {
+	case err != nil:
+		return input.Origin{File: path}.Errorf("%v", input.Cause(err))
 	case bytes.HasPrefix(head, []byte("<")):
 		return readXML(path, log)
 	case cabLine.Match(append(head, '\n')), cabName.MatchString(filepath.Base(path)):
 		return readCab(path, log)
+	case isEmpty:
+		return input.Origin{File: path}.Errorf("the file is empty")
 	}
 	return readTable(path, log)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/orisano/gosax"
 
@@ -20,7 +21,7 @@ type xmlFormat interface {
 	close(name, text []byte) error
 }
 
-// xmlWalker goes through a file with gosax, since encoding/xml is ten times too slow for traces. It adds
+// xmlWalker goes through a file with gosax, since encoding/xml is too slow for traces. It adds
 // what gosax leaves out: lines, and a check that the file is whole.
 type xmlWalker struct {
 	text   io.Reader
@@ -119,7 +120,7 @@ func (w *xmlWalker) openRoot(name []byte) (err error) {
 	return err
 }
 
-func localName(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
+func localName(name []byte) []byte { return name[slices.Index(name, ':')+1:] }
 
 // values finds up to three attributes by name. Those that are missing or malformed are nil.
 func values(attributes []byte, names ...string) (found [3][]byte) {

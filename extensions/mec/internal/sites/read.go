@@ -2,7 +2,6 @@
 package sites
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 const (
 	maxSites  = 1_000_000
+	minRadius = 0.001
 	maxRadius = 20_000e3 // half way round the Earth
 )
 
@@ -113,7 +113,10 @@ func (r *reader) readRow() error {
 		return input.TooMuch{Limit: maxSites, Of: "sites; choose some with edge.area"}
 	default:
 		r.seen[coverage{place, radius}] = true
-		name := cmp.Or(strings.Clone(r.rows.Text(r.name)), nameFor(len(r.sites)))
+		name := strings.Clone(r.rows.Text(r.name))
+		if name == "" {
+			name = nameFor(len(r.sites))
+		}
 		r.sites, r.places = append(r.sites, Site{Name: name, Radius: radius}), append(r.places, place)
 	}
 	return nil
@@ -122,6 +125,9 @@ func (r *reader) readRow() error {
 func (r *reader) readRadius() (float64, error) {
 	if !r.rows.Has(r.radius) {
 		return 0, nil
+	}
+	if cell := r.rows.Text(r.radius); r.radiusUnit == "m" && cell[len(cell)-1] <= '9' {
+		return r.rows.Number(r.radius, minRadius, maxRadius) // much quicker than a quantity
 	}
 	radius, err := properties.Rules{Dimension: properties.Distance, Positive: true, Max: maxRadius}.Cell(r.rows.Reader, r.radius, r.radiusUnit)
 	if err != nil {
