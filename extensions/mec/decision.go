@@ -24,17 +24,21 @@ func (u *User) decide(event Event) {
 		to = s.Usual()
 	}
 	migrates := from != to && !event.Invokes()
-	if migrates {
-		u.judgeMigration(from)
-	}
-	u.discardUnwanted(&d, to, migrates)
+	dropped := u.dropUnwanted(&d, to, migrates)
 	if event.Invokes() {
 		u.beginInvocation(to)
 	} else if migrates {
 		u.migrate(to)
 	}
-	u.prefetchAll(e.restarts, d.InOrder)
-	u.prefetchAll(d.Prefetch, d.InOrder)
+	if d.Keep && to != nil {
+		for i := range dropped {
+			dropped[i].Server = to
+		}
+		u.prefetchAll(dropped, d.InOrder)
+	}
+	if u.prefetchAll(d.Prefetch, d.InOrder); event == Moved || event == Minimized {
+		u.judgeDropped(dropped)
+	}
 	u.proceed()
 	u.noteRange()
 	e.OnDecision.Emit(s)
@@ -52,27 +56,24 @@ func (u *User) check(event Event, d *Decision) error {
 	return nil
 }
 
-// discardUnwanted comes first, so that its room is free. It notes the tasks that start afresh.
-func (u *User) discardUnwanted(d *Decision, to *Server, migrates bool) {
-	e, event := u.edge, u.edge.situation.Event
-	if e.restarts = e.restarts[:0]; d.Keep && !migrates {
-		return
+// dropUnwanted comes first, so that the room is free for the rest of the decision.
+func (u *User) dropUnwanted(d *Decision, to *Server, migrates bool) []Prefetch {
+	if d.Keep && !migrates {
+		return nil
 	}
+	e := u.edge
+	e.dropped = e.dropped[:0]
 	for i := 0; i < len(u.prefetched); {
 		p := u.prefetched[i].Prefetch
-		leftBehind := migrates && p.Server == u.Server()
-		if d.Keep && !leftBehind || slices.Contains(d.Prefetch, p) || event.Invokes() && p == (Prefetch{u.step.Service, to}) {
+		invoked := e.situation.Event.Invokes() && p == Prefetch{u.step.Service, to}
+		if invoked || d.Keep && p.Server != u.Server() || slices.Contains(d.Prefetch, p) {
 			i++
-			continue
+		} else {
+			u.discard(i)
+			e.dropped = append(e.dropped, p)
 		}
-		if d.Keep && to != nil {
-			e.restarts = append(e.restarts, Prefetch{p.Service, to})
-		}
-		if (event == Moved || event == Minimized) && !leftBehind { // in the other cases it has been judged
-			u.judge(p.Service.Start, false)
-		}
-		u.discard(i)
 	}
+	return e.dropped
 }
 
 func (u *User) prefetchAll(list []Prefetch, inOrder bool) {
@@ -90,6 +91,7 @@ func (u *User) migrate(to *Server) {
 	u.request.pause()
 	u.endTask()
 	e.ledger().migrations++
+	u.migrations++
 	if to == nil {
 		u.request.resumeInCloud(u.step.Service.Migrate)
 	} else {

@@ -39,7 +39,7 @@ type Edge struct {
 	covering  []Nearby
 	coveredAt geo.Point
 	nearest   []coverage.Disc
-	restarts  []Prefetch
+	dropped   []Prefetch
 }
 
 // A kind is what the containers of one microservice share.

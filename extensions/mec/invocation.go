@@ -21,7 +21,6 @@ func (u *User) beginInvocation(s *Server) {
 	u.request.begin()
 	if s == nil {
 		e.ledger().inCloud++
-		u.foreseen = false
 		u.endWait(e.set.CloudWait)
 		u.request.resumeInCloud(e.set.CloudWait)
 		return

@@ -1,10 +1,14 @@
 package mec
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-// judge adds one term of the paper's equation 2.
-func (u *User) judge(cost time.Duration, used bool) {
-	ledger := u.edge.ledger()
+// judge adds one term of the paper's equation 2: what a prefetched microservice cost, for or against.
+// That is its start, and its migration for each time that the user's tasks have moved meanwhile.
+func (u *User) judge(service *Service, used bool) {
+	cost, ledger := service.Start+time.Duration(u.migrations)*service.Migrate, u.edge.ledger()
 	if ledger.atStake += float64(cost); used {
 		ledger.earned += float64(cost)
 		u.reward += cost
@@ -16,19 +20,16 @@ func (u *User) judge(cost time.Duration, used bool) {
 // judgePrefetched is for an invocation, which uses at most one of the tasks, and for an exit.
 func (u *User) judgePrefetched(used *Task) {
 	for i := range u.prefetched {
-		t := &u.prefetched[i]
-		u.judge(t.Service.Start, t == used)
+		u.judge(u.prefetched[i].Service, &u.prefetched[i] == used)
 	}
+	u.migrations = 0
 }
 
-// judgeMigration is the same with the costs of migrating, for what was prefetched on the server.
-func (u *User) judgeMigration(from *Server) {
-	if u.foreseen {
-		u.judge(u.step.Service.Migrate, true)
-	}
-	for _, t := range u.prefetched {
-		if t.Server == from {
-			u.judge(t.Service.Migrate, false)
+// judgeDropped is for tasks that a decision ended in between. One that starts afresh is judged later.
+func (u *User) judgeDropped(dropped []Prefetch) {
+	for _, p := range dropped {
+		if !slices.ContainsFunc(u.prefetched, func(t Task) bool { return t.Service == p.Service }) {
+			u.judge(p.Service, false)
 		}
 	}
 }

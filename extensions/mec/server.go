@@ -37,6 +37,9 @@ func (s *Server) Memory() float64 { return s.memory }
 // Used returns the bytes that containers hold.
 func (s *Server) Used() float64 { return s.used }
 
+// Spare returns the bytes that would be free if all prefetched tasks were evicted.
+func (s *Server) Spare() float64 { return s.memory - s.used + s.evictable.memory }
+
 // Users returns how many users have their task in use here.
 func (s *Server) Users() int { return s.inUse }
 

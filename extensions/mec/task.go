@@ -64,7 +64,7 @@ func (u *User) discard(at int) {
 }
 
 func (u *User) evict(c *container) {
-	u.judge(c.service.Start, false)
+	u.judge(c.service, false)
 	u.discard(u.find(Prefetch{c.service, c.server}))
 	u.proceed()
 }
@@ -74,7 +74,7 @@ func (u *User) evict(c *container) {
 func (u *User) useTaskOn(s *Server) {
 	p := Prefetch{u.step.Service, s}
 	at := u.find(p)
-	if u.foreseen = at >= 0; !u.foreseen {
+	if at < 0 {
 		u.newTaskOn(s)
 		return
 	}

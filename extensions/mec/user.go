@@ -31,7 +31,7 @@ type User struct {
 	prefetched []Task
 	edge       *Edge
 	reward     time.Duration // since the last situation
-	foreseen   bool          // the task in use had been prefetched
+	migrations int           // since the last invocation
 	timer      sim.Timer     // ends the operation under way
 	due        time.Duration // when it does, or for a migration the earliest that it may
 	invocation invocation

@@ -9,23 +9,42 @@ import (
 
 // LookaheadOptions are the keys policy.lookahead.*.
 type LookaheadOptions struct {
-	Price     float64 `key:"price" max:"1000" default:"0.2" doc:"What memory is worth: holding an average container for a slot, in average starts. Less buys a shorter wait with more memory."`
+	Price     float64 `key:"price" max:"1000" default:"0.5" doc:"What it costs to hold a container for as long as a task is in use, in starts. Less buys a shorter wait with more memory."`
 	Migration float64 `key:"migration" max:"1000" default:"0.3" doc:"Weight of the time that a migration takes, against that of waiting."`
 }
 
-// Lookahead weighs, for each task, the wait that it is expected to save against the memory that it
-// takes. Tasks share containers, so it gathers users on the servers that already run what they need.
+const (
+	// Evicting costs as many containers' rent, for the start that is lost and the one to come.
+	evictionRents = 2
+	// A task that has yet to start may be invoked too soon, which costs this share of its saving.
+	restartShare = 0.02
+)
+
+// Lookahead weighs, for each task, the wait that it is expected to save against the rent of its
+// memory. Tasks share containers, so it gathers users on servers that already run what they need.
+// All its costs are in seconds of waiting.
 type Lookahead struct {
 	LookaheadOptions
 	predictor mec.Predictor
-	perByte   float64 // the price in seconds of waiting, for a slot
-	wishes    []mec.Prefetch
-	stays     []float64 // for each covering server, the chance that it still does in a slot
+	fringe    fringe
+	// The price is for an average container, and for the time that a task in use is seen to last.
+	startPerByte, tasks, taskSlots float64
+
+	user    *mec.User
+	options []option
+	wishes  []mec.Prefetch
+}
+
+// An option is a server that covers the user.
+type option struct {
+	*mec.Server
+	leaving float64 // the chance that it no longer does in a slot
+	spare   float64 // the bytes that this user may take
 }
 
 // NewLookahead returns the policy. It is ready once it has been prepared.
 func NewLookahead(options LookaheadOptions, _ *rand.Rand) mec.Policy {
-	return &Lookahead{LookaheadOptions: options}
+	return &Lookahead{LookaheadOptions: options, tasks: 5, taskSlots: 10}
 }
 
 // Prepare implements [mec.Preparer].
@@ -34,28 +53,25 @@ func (p *Lookahead) Prepare(e *mec.Edge) error {
 	for _, service := range e.Services() {
 		starts, memory = starts+service.Start.Seconds(), memory+service.Memory
 	}
-	p.predictor, p.perByte = e.NewPredictor(), p.Price*starts/memory
+	p.predictor, p.fringe, p.startPerByte = e.NewPredictor(), newFringe(e), starts/memory
 	return nil
 }
 
 // Decide implements [mec.Policy].
 func (p *Lookahead) Decide(s *mec.Situation) (d mec.Decision) {
 	u, forecast := s.User, p.predictor.Predict(s)
-	if s.Event == mec.Lost {
-		return d
+	if s.Event.Invokes() {
+		p.tasks++
+	} else if s.Event == mec.Moved && u.Step() != nil {
+		p.taskSlots++
 	}
-	covering := s.Edge.Covering(u.At())
-	p.stays = p.stays[:0]
-	for _, near := range covering {
-		margin := (near.Radius - near.At.Distance(forecast.At)) / max(1, forecast.Spread)
-		p.stays = append(p.stays, 0.5+0.5*margin/math.Sqrt(0.5+margin*margin))
-	}
+	p.survey(s, forecast)
 	if s.Event.Invokes() || u.Phase() == mec.Active && u.Server() != nil && !u.Server().Covers(u.At()) {
-		d.Server = p.place(s, covering)
+		d.Server = p.serverFor(u.Step().Service, s.Event.Invokes())
 	}
 	p.wishes = p.wishes[:0]
 	for _, next := range forecast.Next {
-		if server := p.prefetch(s, next, covering); server != nil {
+		if server := p.serverToPrefetch(next); server != nil {
 			p.wishes = append(p.wishes, mec.Prefetch{Service: next.Service, Server: server})
 		}
 	}
@@ -63,55 +79,77 @@ func (p *Lookahead) Decide(s *mec.Situation) (d mec.Decision) {
 	return d
 }
 
-func (p *Lookahead) place(s *mec.Situation, covering []mec.Nearby) (best *mec.Server) {
-	service, least := s.User.Step().Service, math.Inf(1)
-	for i, near := range covering {
-		if !near.Admits(service) {
+func (p *Lookahead) survey(s *mec.Situation, forecast mec.Forecast) {
+	p.user, p.options = s.User, p.options[:0]
+	covering, nearest := s.Edge.Covering(s.User.At()), math.Inf(1)
+	for _, near := range covering {
+		nearest = min(nearest, near.Distance)
+	}
+	for _, near := range covering {
+		// An S-curve in how far outside the coverage the user is expected to be.
+		beyond := (near.At.Distance(forecast.At) - near.Radius) / max(1, forecast.Spread)
+		o := option{near.Server, 0.5 + 0.5*beyond/math.Sqrt(0.5+beyond*beyond), math.Inf(1)}
+		if near.Distance > nearest {
+			o.spare = p.fringe.spare(near.Server)
+		}
+		p.options = append(p.options, o)
+	}
+}
+
+// rent is what a container costs for a slot.
+func (p *Lookahead) rent(service *mec.Service) float64 {
+	return p.Price * p.startPerByte * service.Memory * min(1, p.tasks/p.taskSlots)
+}
+
+func (p *Lookahead) migrationRisk(service *mec.Service, o option) float64 {
+	return p.Migration * service.Migrate.Seconds() * o.leaving
+}
+
+// serverFor places the task in use. If it finds no server, the usual one may still have room.
+func (p *Lookahead) serverFor(service *mec.Service, awaited bool) (best *mec.Server) {
+	least, rent := math.Inf(1), p.rent(service)
+	for _, o := range p.options {
+		if o.spare < service.Memory || !o.Admits(service) {
 			continue
 		}
-		cost := p.Migration * service.Migrate.Seconds() * (1 - p.stays[i])
-		if s.Event.Invokes() {
-			cost += s.User.Wait(mec.Prefetch{Service: service, Server: near.Server}).Seconds()
+		cost := p.migrationRisk(service, o)
+		if awaited {
+			cost += p.user.Wait(mec.Prefetch{Service: service, Server: o.Server}).Seconds()
 		}
-		if !near.Runs(service) {
-			cost += p.perByte * service.Memory
+		if !o.Runs(service) {
+			cost += rent
 		}
-		if !near.Fits(service) {
-			cost += 2 * p.perByte * service.Memory
+		if !o.Fits(service) {
+			cost += evictionRents * rent
 		}
 		if cost < least {
-			best, least = near.Server, cost
+			best, least = o.Server, cost
 		}
 	}
 	return best
 }
 
-func (p *Lookahead) prefetch(s *mec.Situation, next mec.Chance, covering []mec.Nearby) (best *mec.Server) {
+// serverToPrefetch returns nil if no server has a task's room for less than it is expected to save.
+func (p *Lookahead) serverToPrefetch(next mec.Chance) (best *mec.Server) {
 	service, least := next.Service, math.Inf(1)
-	rent := 0.0
-	for i, near := range covering {
-		if !near.Fits(service) {
+	saving, fullRent := next.Probability*service.Start.Seconds(), p.rent(service)
+	for _, o := range p.options {
+		if o.spare < service.Memory || !o.Fits(service) {
 			continue
 		}
-		inUse, others := near.Tasks(service)
-		holds := s.User.Holds(mec.Prefetch{Service: service, Server: near.Server})
-		if holds {
-			others--
+		inUse, sharers := o.Tasks(service)
+		cost := next.Probability * p.migrationRisk(service, o)
+		if !p.user.Holds(mec.Prefetch{Service: service, Server: o.Server}) {
+			cost, sharers = cost+restartShare*saving, sharers+1
 		}
-		r := p.perByte * service.Memory / float64(1+others)
-		if inUse > 0 {
-			r = 0
+		// A container that is in use is there anyway. One that is shared draws further users.
+		rent := 0.0
+		if inUse == 0 {
+			rent = fullRent / float64(sharers*sharers)
 		}
-		cost := r + next.Probability*p.Migration*service.Migrate.Seconds()*(1-p.stays[i])
-		if !holds {
-			cost += 0.02 * next.Probability * service.Start.Seconds()
+		if rent <= saving && cost+rent < least {
+			best, least = o.Server, cost+rent
 		}
-		if cost < least {
-			best, least, rent = near.Server, cost, r
-		}
-	}
-	if rent > next.Probability*service.Start.Seconds() {
-		return nil
 	}
 	return best
 }
