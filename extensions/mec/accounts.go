@@ -122,7 +122,7 @@ func (e *Edge) audit() error {
 		}
 	}
 	for c := range e.containers.All() {
-		strayTasks += c.inUse + len(c.holders)
+		strayTasks += c.inUse + c.holders.taken
 	}
 	if unaccounted != 0 || strayTasks != 0 {
 		return fmt.Errorf("the books of the edge do not balance, by %g invocations and %d tasks", unaccounted, strayTasks)

@@ -20,15 +20,16 @@ const (
 
 // A container is a pod of one microservice. It lives as long as anybody has a task in it.
 type container struct {
-	edge    *Edge
-	server  *Server
-	service *Service
-	pod     *entities.Pod
-	state   containerState
-	inUse   int
-	holders []*User // of the prefetched tasks
-	waiters []*User // whose operation goes on once it is warm
-	timer   sim.Timer
+	edge         *Edge
+	server       *Server
+	service      *Service
+	pod          *entities.Pod
+	state        containerState
+	inUse        int
+	holders      seats
+	waiters      []*User // whose operation goes on once it is warm
+	firstWaiters [2]*User
+	timer        sim.Timer
 
 	created, boot, warmAt time.Duration
 }
@@ -41,7 +42,7 @@ func (e *Edge) containerOn(s *Server, service *Service) *container {
 	}
 	c, isNew := e.containers.Take()
 	if isNew {
-		c.edge, c.timer.Do = e, c.becomeWarm
+		c.edge, c.timer.Do, c.holders.list, c.waiters = e, c.becomeWarm, c.holders.firstFew[:0], c.firstWaiters[:0]
 	}
 	c.server, c.service, c.state, c.created = s, service, cold, e.Now()
 	c.pod = e.kinds[service.ID].pods.StartOn(s.host, entities.Size{Cores: e.set.ContainerCores, Memory: service.Memory})
@@ -73,7 +74,7 @@ func (c *container) use(sign int) {
 }
 
 func (c *container) endIfEmpty() {
-	if c.inUse+len(c.holders) > 0 {
+	if c.inUse+c.holders.taken > 0 {
 		return
 	}
 	if c.state == queued || c.state == starting {

@@ -23,8 +23,15 @@ func (u *User) decide(event Event) {
 	if to == nil || from == nil && !event.Invokes() { // what is in the cloud stays there
 		to = s.Usual()
 	}
-	migrates := from != to && !event.Invokes()
-	dropped := u.dropUnwanted(&d, to, migrates)
+	if migrates := from != to && !event.Invokes(); migrates || event != Moved || !d.Keep || len(d.Prefetch) > 0 {
+		u.carryOut(event, &d, to, migrates)
+	}
+	u.noteRange()
+	e.OnDecision.Emit(s)
+}
+
+func (u *User) carryOut(event Event, d *Decision, to *Server, migrates bool) {
+	dropped := u.dropUnwanted(d, to, migrates)
 	if event.Invokes() {
 		u.beginInvocation(to)
 	} else if migrates {
@@ -40,8 +47,6 @@ func (u *User) decide(event Event) {
 		u.judgeDropped(dropped)
 	}
 	u.proceed()
-	u.noteRange()
-	e.OnDecision.Emit(s)
 }
 
 func (u *User) check(event Event, d *Decision) error {

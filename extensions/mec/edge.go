@@ -39,13 +39,15 @@ type Edge struct {
 	covering  []Nearby
 	coveredAt geo.Point
 	nearest   []coverage.Disc
+	readSum   int
 	dropped   []Prefetch
 }
 
 // A kind is what the containers of one microservice share.
 type kind struct {
-	pods           *entities.PodGroup
-	starts, spawns *sim.Lane
+	pods                 *entities.PodGroup
+	starts, spawns       *sim.Lane
+	migrations, restores *sim.Lane // into a warm container, and what follows the start of a new one
 }
 
 // A Migration is the move of a user's task with its state. To is nil for the cloud.

@@ -69,16 +69,18 @@ func (u *User) interrupt(t *Task) {
 
 func (u *User) containerIsWarm() {
 	e, t := u.edge, u.unready()
-	switch {
+	switch lanes := &e.kinds[t.Service.ID]; {
 	case t.migrates && t.founds:
-		e.engine.After(&u.timer, t.Service.Migrate-t.container.boot)
+		lanes.restores.Start(&u.timer)
+	case t.migrates && u.due == e.engine.Later(t.Service.Migrate):
+		lanes.migrations.Start(&u.timer)
 	case t.migrates:
 		e.engine.At(&u.timer, u.due)
 	case t.founds:
 		u.finishOperation()
 	default:
 		u.due = e.engine.Later(t.Service.Spawn)
-		e.kinds[t.Service.ID].spawns.Start(&u.timer)
+		lanes.spawns.Start(&u.timer)
 	}
 }
 

@@ -216,7 +216,8 @@ func (p *plan) newEdge(engine *sim.Engine, cloud *entities.Cloud, set *metrics.S
 	e.situation.Edge, e.waits, e.latencies = e, set.NewSketch(), set.NewSketch()
 	for _, service := range p.services {
 		pods := cloud.AddPodGroup("microservice."+service.Name, schedulers.TimeShared{}, nil)
-		e.kinds = append(e.kinds, kind{pods, engine.Lane(service.Start), engine.Lane(service.Spawn)})
+		e.kinds = append(e.kinds, kind{pods, engine.Lane(service.Start), engine.Lane(service.Spawn),
+			engine.Lane(service.Migrate), engine.Lane(max(0, service.Migrate-service.Start))})
 	}
 	containers := make([]*container, len(p.hosts)*len(p.services))
 	for i, site := range p.hosts {
@@ -225,7 +226,7 @@ func (p *plan) newEdge(engine *sim.Engine, cloud *entities.Cloud, set *metrics.S
 	}
 	for i := range e.users {
 		u := &e.users[i]
-		u.ID, u.edge, u.timer.Do = i, e, u.finishOperation
+		u.ID, u.edge, u.prefetched, u.timer.Do = i, e, u.firstFew[:0], u.finishOperation
 	}
 	return e
 }

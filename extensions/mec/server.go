@@ -46,7 +46,7 @@ func (s *Server) Users() int { return s.inUse }
 // Tasks counts those in the container of a microservice. There is no container without a task.
 func (s *Server) Tasks(service *Service) (inUse, prefetched int) {
 	if c := s.containers[service.ID]; c != nil {
-		return c.inUse, len(c.holders)
+		return c.inUse, c.holders.taken
 	}
 	return 0, 0
 }
@@ -69,13 +69,15 @@ func (s *Server) makeRoom(service *Service) {
 	for !s.Fits(service) {
 		var victim *container
 		for _, c := range s.containers {
-			if c != nil && c.inUse == 0 && (victim == nil || len(c.holders) < len(victim.holders) ||
-				len(c.holders) == len(victim.holders) && c.created < victim.created) {
+			if c != nil && c.inUse == 0 && (victim == nil || c.holders.taken < victim.holders.taken ||
+				c.holders.taken == victim.holders.taken && c.created < victim.created) {
 				victim = c
 			}
 		}
-		for _, holder := range slices.Backward(victim.holders) {
-			holder.evict(victim)
+		for _, user := range victim.holders.list {
+			if user >= 0 {
+				victim.edge.users[user].evict(victim)
+			}
 		}
 	}
 }

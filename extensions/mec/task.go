@@ -40,18 +40,14 @@ func (u *User) prefetch(p Prefetch) bool {
 		return false
 	}
 	c := u.edge.containerOn(p.Server, p.Service)
-	u.prefetched = append(u.prefetched, Task{Prefetch: p, container: c, seat: int32(len(c.holders))})
-	c.holders = append(c.holders, u)
+	u.prefetched = append(u.prefetched, Task{Prefetch: p, container: c, seat: c.holders.take(u.ID)})
 	return true
 }
 
 // takeOut removes a task from those that are prefetched. Its container may then be empty.
 func (u *User) takeOut(at int) Task {
 	t := u.prefetched[at]
-	c := t.container
-	last := c.holders[len(c.holders)-1]
-	last.prefetched[last.find(t.Prefetch)].seat, c.holders[t.seat] = t.seat, last
-	c.holders = c.holders[:len(c.holders)-1]
+	t.container.holders.leave(t.seat)
 	u.prefetched = slices.Delete(u.prefetched, at, at+1)
 	return t
 }

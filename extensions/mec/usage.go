@@ -116,6 +116,9 @@ func (s *slots) scheduleAction() {
 
 func (s *slots) act() {
 	last := len(s.intents) - 1
+	if last%readAheadUsers == 0 {
+		s.edge.readAhead(s.intents[max(0, last-readAheadUsers):last])
+	}
 	next := s.intents[last]
 	s.intents = s.intents[:last]
 	s.scheduleAction()

@@ -24,14 +24,15 @@ type User struct {
 	ID         int
 	at         geo.Point
 	site       coverage.Disc // one that covered the user lately, and so is worth trying first
+	edge       *Edge
+	step       *Step
+	reward     time.Duration // since the last situation
+	migrations int32         // since the last invocation
 	phase      Phase
 	outOfRange bool
-	step       *Step
 	task       Task // the one in use; it has no server if it is in the cloud
 	prefetched []Task
-	edge       *Edge
-	reward     time.Duration // since the last situation
-	migrations int           // since the last invocation
+	firstFew   [4]Task       // room for them, within reach of the rest
 	timer      sim.Timer     // ends the operation under way
 	due        time.Duration // when it does, or for a migration the earliest that it may
 	invocation invocation

@@ -91,6 +91,17 @@ func (r *row) choose(epsilon float64, random *rand.Rand) (best int) {
 	return best
 }
 
+// best is [slices.Max] without its care for NaN, which would double the cost of planning.
+func (r *row) best() float64 {
+	best := r.q[0]
+	for _, value := range r.q {
+		if value > best {
+			best = value
+		}
+	}
+	return best
+}
+
 func (t *table) remember(c choice, reward float64, next *row) {
 	if len(c.row.tried) == 0 {
 		t.seen = append(t.seen, c.row)
@@ -112,7 +123,7 @@ func (c choice) update(alpha, gamma float64) {
 	last, q := c.row.model[c.action], &c.row.q[c.action]
 	target := last.reward
 	if last.next != nil {
-		target += gamma * slices.Max(last.next.q)
+		target += gamma * last.next.best()
 	}
 	*q += alpha * (target - *q)
 }
