@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -79,7 +80,7 @@ func (b *browser) read(dir string, figures int, words ...string) {
 		}
 		layout := ask(b, chromedp.Evaluate[string](`[
 			[...document.querySelectorAll("details[open] svg")].filter(svg => svg.clientHeight > 50).length,
-			document.querySelectorAll("script, img").length,
+			document.querySelectorAll("script, img").length - 2 * document.querySelectorAll("canvas").length,
 			document.documentElement.scrollWidth > innerWidth].join(" ")`))
 		if want := fmt.Sprint(figures, 0, false); layout != want {
 			b.t.Errorf("at %d px, figures, scripts and overflow are %s; want %s", width, layout, want)
@@ -128,6 +129,39 @@ func TestReportsInABrowser(t *testing.T) {
 	if *update {
 		b.save("../docs/knee.png", chromedp.CaptureScreenshot())
 	}
+}
+
+func TestTheMapReplaysTheEdge(t *testing.T) {
+	t.Parallel()
+	b, dir := newBrowser(t), t.TempDir()
+	run, sweep := filepath.Join(dir, "edge"), filepath.Join(dir, "policies")
+	const markup = `</script><img src=x>`
+	sites := file(t, "sites.csv", "name,x,y\n"+markup+",0,0\nb,900,0\nc,400,700")
+	command(t, nil, "run", "../examples/edge/scenario.properties", "--set", "edge.sites="+sites, "--set", "edge.policy=dyna-q", "--set", "edge.provision=", "--out", run)
+	b.read(run, 3, "Map", "0:31:00", "migration", "Reward", "120 users and 3 servers")
+
+	// pixels counts those of the canvas that have a colour.
+	pixels := func(colour string) int {
+		return ask(b, chromedp.Evaluate[int](`(() => {
+			const canvas = document.querySelector("canvas"), { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+			return data.filter((_, i) => i % 4 == 0 && data.slice(i, i + 3).join() == "`+colour+`").length })()`))
+	}
+	picture := chromedp.Evaluate[string](`document.querySelector("canvas").toDataURL()`)
+	if users, servers, migrations := pixels("0,114,178"), pixels("0,158,115"), pixels("213,94,0"); min(users, servers, migrations) == 0 {
+		t.Errorf("users, servers and migrations have %d, %d and %d pixels", users, servers, migrations)
+	}
+	first := ask(b, picture)
+	ask(b, chromedp.Evaluate[bool](`document.querySelector("button").click(); true`))
+	for ask(b, chromedp.Evaluate[string](`document.querySelector("output").textContent`)) == "0:31:00" {
+		time.Sleep(50 * time.Millisecond)
+	}
+	if ask(b, picture) == first {
+		t.Error("the map stands still while it plays")
+	}
+	b.events = nil // Chromium advises on reading pixels
+
+	runExample(t, "../examples/edge", sweep)
+	b.read(sweep, 5, "Wait against memory", "lookahead")
 }
 
 func TestTheReportOfALongRunOnManyHostsIsSmall(t *testing.T) {

@@ -40,10 +40,10 @@ type replay struct {
 }
 
 type frame struct {
-	Time       string `json:"time"`
-	Users      []int  `json:"users"`      // phase, x, y and server of each; -1 for none
-	Containers string `json:"containers"` // a digit for each server, with 9 for any more
-	Migrations []int  `json:"migrations"` // the two servers of each since the last frame
+	Seconds    float64 `json:"seconds"`
+	Users      []int   `json:"users"`      // phase, x, y and server of each; -1 for none
+	Containers string  `json:"containers"` // a digit for each server, with 9 for any more
+	Migrations []int   `json:"migrations"` // the two servers of each since the last frame
 }
 
 // startReplay films the first users from the end of the warm-up, a frame at the end of each slot.
@@ -94,7 +94,7 @@ func (r *replay) appendPoint(numbers []int, p geo.Point) []int {
 
 func (r *replay) addFrame() {
 	e := r.edge
-	f := frame{Time: e.Now().Round(time.Millisecond).String(), Migrations: append([]int{}, r.migrations...)}
+	f := frame{Seconds: e.Now().Seconds(), Migrations: append([]int{}, r.migrations...)}
 	for i := range r.users {
 		u, server := &r.users[i], -1
 		if u.Server() != nil {
@@ -119,7 +119,7 @@ func (r *replay) part() scenario.Part {
 		text += fmt.Sprintf(" These are the first %d of %s.", len(r.users), prose.Count(len(r.edge.users), "user"))
 	}
 	if r.isFull() {
-		text += " The replay ends at " + r.Frames[len(r.Frames)-1].Time + ", to keep this page small."
+		text += " The replay ends at " + prose.Seconds(r.Frames[len(r.Frames)-1].Seconds) + ", to keep this page small."
 	}
 	return scenario.Part{Title: "Map", Text: text, Widget: &scenario.Widget{Script: replayScript, Data: r}}
 }

@@ -14,6 +14,11 @@ function inGroups(numbers, size) {
   return Array.from({ length: numbers.length / size }, (_, i) => numbers.slice(i * size, (i + 1) * size));
 }
 
+function timeOfDay(seconds) {
+  if (frames.at(-1).seconds < 600) return `${+seconds.toPrecision(4)} s`;
+  return Math.floor(seconds / 3600) + new Date(seconds * 1000).toISOString().slice(13, 19);
+}
+
 const sites = inGroups(servers, 3);
 const width = Math.max(...sites.map(([x, , radius]) => x + radius));
 const height = Math.max(...sites.map(([, y, radius]) => y + radius));
@@ -69,7 +74,7 @@ function drawBackdrop() {
 
 function drawFrame() {
   const frame = frames[slider.value], pen = penOf(canvas);
-  clock.textContent = frame.time;
+  clock.textContent = timeOfDay(frame.seconds);
   pen.drawImage(backdrop, 0, 0, width * scale, height * scale);
   sites.forEach((site, i) => {
     const side = 2 + 2.5 * Math.sqrt(frame.containers[i]), [x, y] = onScreen(site);

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -113,7 +114,7 @@ func (c *curves) chart(metric string) figure.Figure {
 			}
 			line.Points = append(line.Points, point)
 		}
-		slices.SortStableFunc(line.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+		slices.SortStableFunc(line.Points, byX)
 		lines = append(lines, line)
 	}
 	axis := c.Axes[c.x]
@@ -126,6 +127,8 @@ func (c *curves) chart(metric string) figure.Figure {
 	}
 	return figure.Lines(labels, lines)
 }
+
+func byX(a, b figure.Point) int { return cmp.Compare(a.X, b.X) }
 
 // against charts one metric over another. Each choice of the axes that are no quantities, such as
 // a policy, is a curve.
@@ -144,8 +147,11 @@ func (c *curves) against(t scenario.Tradeoff) figure.Figure {
 			lines[at].Points = append(lines[at].Points, figure.Point{X: x, Y: combination.Metrics.Get(t.Y), Half: combination.CI95[t.Y]})
 		}
 	}
-	for _, line := range lines {
-		slices.SortStableFunc(line.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+	for i, line := range lines {
+		slices.SortStableFunc(line.Points, byX)
+		if n := len(line.Points); n > 0 { // gaps at both ends start the axis at 0, and keep markers off its edge
+			lines[i].Points = slices.Concat([]figure.Point{{Y: math.NaN()}}, line.Points, []figure.Point{{X: 1.05 * line.Points[n-1].X, Y: math.NaN()}})
+		}
 	}
 	return figure.Lines(figure.Labels{Name: t.Y + "-against-" + t.X, Title: t.Title, X: prose.Axis(t.X), Y: prose.Axis(t.Y)}, lines[:min(len(lines), figure.MaxCurves)])
 }
