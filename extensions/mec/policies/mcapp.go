@@ -17,7 +17,7 @@ type MCAPPOptions struct {
 	Distance   time.Duration `key:"distance" max:"1h" default:"500ms" doc:"Cost of each kilometre between a component and the user."`
 	Traffic    time.Duration `key:"traffic" max:"1h" default:"100ms" doc:"Cost of each kilometre between a component and the next."`
 	Relocation float64       `key:"relocation" max:"1000" default:"1" doc:"Weight of the time that a migration takes."`
-	Servers    int           `key:"servers,positive" max:"1000" default:"32" doc:"How many of the nearest servers are candidates."`
+	Servers    int           `key:"servers,positive" max:"1000" default:"16" doc:"How many of the nearest servers are candidates, besides those that already run a component."`
 }
 
 // MCAPP is our adaptation of MCAPP-IM. A user's components are the microservice in use and those
@@ -26,11 +26,14 @@ type MCAPP struct {
 	MCAPPOptions
 	solver  hungarian.Solver
 	servers []mec.Nearby
-	costs   [][]float64 // in seconds, by component and server
+	running map[*mec.Service][]*mec.Server // and some that no longer do
+	costs   [][]float64                    // in seconds, by component and server
 }
 
 // NewMCAPP returns the policy.
-func NewMCAPP(options MCAPPOptions, _ *rand.Rand) mec.Policy { return &MCAPP{MCAPPOptions: options} }
+func NewMCAPP(options MCAPPOptions, _ *rand.Rand) mec.Policy {
+	return &MCAPP{MCAPPOptions: options, running: map[*mec.Service][]*mec.Server{}}
+}
 
 // Decide implements [mec.Policy].
 func (p *MCAPP) Decide(s *mec.Situation) mec.Decision {
@@ -38,10 +41,7 @@ func (p *MCAPP) Decide(s *mec.Situation) mec.Decision {
 	if !s.Event.Invokes() && (current == nil || s.Event != mec.Moved) {
 		return mec.Decision{Server: current}
 	}
-	p.servers = s.Edge.Nearest(p.servers[:0], u.At(), p.Servers)
-	if current != nil && !slices.ContainsFunc(p.servers, func(near mec.Nearby) bool { return near.Server == current }) {
-		p.servers = append(p.servers, mec.Nearby{Server: current, Distance: current.At.Distance(u.At())})
-	}
+	p.gatherCandidates(s)
 	components := min(1+len(u.Step().Path), len(p.servers)) // a matching has a server for each
 	p.costs = slices.Grow(p.costs[:0], components)[:components]
 	p.price(u, 0, u.Step().Service, current)
@@ -54,7 +54,37 @@ func (p *MCAPP) Decide(s *mec.Situation) mec.Decision {
 	if p.costs[0][placed[0]] >= noRoom {
 		return mec.Decision{}
 	}
-	return mec.Decision{Server: p.servers[placed[0]].Server}
+	chosen, service := p.servers[placed[0]].Server, u.Step().Service
+	if !slices.Contains(p.running[service], chosen) {
+		p.running[service] = append(p.running[service], chosen)
+	}
+	return mec.Decision{Server: chosen}
+}
+
+// gatherCandidates leaves out far servers, unless a container there could make up for the distance.
+func (p *MCAPP) gatherCandidates(s *mec.Situation) {
+	u := s.User
+	p.servers = s.Edge.Nearest(p.servers[:0], u.At(), p.Servers)
+	add := func(server *mec.Server) {
+		if !slices.ContainsFunc(p.servers, func(near mec.Nearby) bool { return near.Server == server }) {
+			p.servers = append(p.servers, mec.Nearby{Server: server, Distance: server.At.Distance(u.At())})
+		}
+	}
+	addRunning := func(service *mec.Service) {
+		p.running[service] = slices.DeleteFunc(p.running[service], func(server *mec.Server) bool { return !server.Runs(service) })
+		for _, server := range p.running[service] {
+			if p.Distance.Seconds()*(server.At.Distance(u.At())-p.servers[0].Distance)/1000 < service.Start.Seconds() {
+				add(server)
+			}
+		}
+	}
+	if u.Server() != nil {
+		add(u.Server())
+	}
+	addRunning(u.Step().Service)
+	for _, step := range u.Step().Path {
+		addRunning(step.Service)
+	}
 }
 
 // price fills in a component's row: the cost of running or of relocating it, and of its distance.
