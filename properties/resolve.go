@@ -15,6 +15,14 @@ import (
 
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]{0,99}$`)
 
+// CheckName refuses a name that could not stand in a key.
+func CheckName(name string) error {
+	if !validName.MatchString(name) {
+		return fmt.Errorf("the name %s must be up to 100 letters, digits, - and _", input.Quote(name))
+	}
+	return nil
+}
+
 // Resolve lays the assignments over the schemas' defaults, and reads every value. Builtin lists
 // by kind the names that exist without being declared, such as those of policies.
 func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings {
@@ -109,8 +117,8 @@ func (r *resolver) assign(e entry) {
 			r.refuseUnknown(e)
 			return
 		}
-		if !validName.MatchString(name) {
-			r.problems.Add(e.origin, fmt.Errorf("the name %s must be up to 100 letters, digits, - and _", input.Quote(name)))
+		if err := CheckName(name); err != nil {
+			r.problems.Add(e.origin, err)
 			return
 		}
 	}

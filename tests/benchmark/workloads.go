@@ -54,6 +54,7 @@ func (b *bench) workloads() ([]workload, error) {
 		// The paper's scenario has no bare twin; the loop is the measure of the machine.
 		paper := run(filepath.Join("examples", "bottleneck", "scenario.properties"), "load.web.users=1500")
 		all = append(all, workload{name: "paper", virga: paper, yardstick: all[0].yardstick})
+		all = append(all, workload{name: "city", virga: run(input("city.properties"))})
 		for _, policy := range []string{"worst-fit", "first-fit", "best-fit", "round-robin", "random"} {
 			all = append(all, workload{name: "placement, " + policy, virga: run(input("placement.properties"), "datacenter.main.placement="+policy)})
 		}

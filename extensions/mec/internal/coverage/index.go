@@ -94,7 +94,7 @@ func (x *Index) within(p geo.Point, reach float64) []Disc {
 // search returns what a keeper keeps, the nearest first.
 func (x *Index) search(keeper kdtree.Keeper, p geo.Point) (found []Disc) {
 	for x.tree.NearestSet(keeper, Disc{At: p}); keeper.Len() > 0; {
-		if disc, real := keeper.Pop().(kdtree.ComparableDist).Comparable.(Disc); real {
+		if disc, isDisc := keeper.Pop().(kdtree.ComparableDist).Comparable.(Disc); isDisc {
 			found = append(found, disc)
 		}
 	}
