@@ -9,10 +9,13 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/virga-sim/virga/brokers"
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/examples"
 	"github.com/virga-sim/virga/extensions/irbs"
+	"github.com/virga-sim/virga/extensions/irbs/imports"
 	"github.com/virga-sim/virga/extensions/mec"
 	"github.com/virga-sim/virga/extensions/mec/policies"
 	"github.com/virga-sim/virga/framework/cli"
@@ -40,13 +43,20 @@ func Run(ctx context.Context, layers properties.Layers, more ...scenario.Module)
 	return world.Run(ctx, scenario.Options{})
 }
 
-// Main runs the command line with the standard modules and the given ones, and exits.
-func Main(more ...scenario.Module) {
+// App returns the command line, with the standard modules and the given ones.
+func App(more ...scenario.Module) (*cli.App, error) {
 	registry, err := Registry(more...)
+	return &cli.App{Registry: registry, Examples: examples.Files, Commands: []func(*cli.App) *cobra.Command{
+		imports.Command,
+	}}, err
+}
+
+// Main runs that command line, and exits.
+func Main(more ...scenario.Module) {
+	app, err := App(more...)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "virga:", err)
 		os.Exit(cli.RunFailed)
 	}
-	app := cli.App{Registry: registry, Examples: examples.Files}
 	os.Exit(app.Execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }

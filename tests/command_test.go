@@ -15,7 +15,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/virga-sim/virga"
-	"github.com/virga-sim/virga/examples"
 	"github.com/virga-sim/virga/framework/cli"
 	"github.com/virga-sim/virga/framework/scenario"
 )
@@ -63,12 +62,11 @@ func TestScripts(t *testing.T) {
 // command runs virga in this process, and returns its output.
 func command(t *testing.T, modules []scenario.Module, args ...string) (stdout string) {
 	t.Helper()
-	registry, err := virga.Registry(modules...)
+	app, err := virga.App(modules...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out, messages strings.Builder
-	app := cli.App{Registry: registry, Examples: examples.Files}
 	if status := app.Execute(t.Context(), args, &out, &messages); status != cli.Done {
 		t.Fatalf("exit status %d: %s", status, &messages)
 	}

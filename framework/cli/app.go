@@ -42,8 +42,8 @@ func (a *App) Execute(ctx context.Context, args []string, stdout, stderr io.Writ
 	understood := false
 	root := &cobra.Command{
 		Use:   "virga",
-		Short: "Virga simulates datacenters and microservices",
-		Long: "Virga simulates datacenters and microservices.\n\n" +
+		Short: "Virga simulates datacenters, microservices and the mobile edge",
+		Long: "Virga simulates datacenters, microservices and the mobile edge.\n\n" +
 			"Exit status: 0 done, 1 the run failed, 2 bad input, 3 a require was not met.",
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },

@@ -30,22 +30,23 @@ const (
 	sweepFile    = "sweep.csv"
 )
 
-// An output is where the results of a command go.
-type output struct {
+// An Output is where the results of a command go.
+type Output struct {
 	dir     string
-	asJSON  bool
+	JSON    bool
 	figures []string
-	folder  *report.Folder // nil without a dir
+	Folder  *report.Folder // nil without --out
 }
 
-func (o *output) addTo(command *cobra.Command) {
+// AddTo gives a command the flags --out, --json and --figures.
+func (o *Output) AddTo(command *cobra.Command) {
 	command.Flags().StringVar(&o.dir, "out", "", "write the report, the tables and the resolved scenario to `DIR`")
-	command.Flags().BoolVar(&o.asJSON, "json", false, "print the result as JSON")
+	command.Flags().BoolVar(&o.JSON, "json", false, "print the result as JSON")
 	command.Flags().StringSliceVar(&o.figures, "figures", nil, "with --out, also save each figure in these `FORMATS`: svg, pdf")
 }
 
-// open readies the folder, if there is one, for these files beyond the usual ones.
-func (o *output) open(inputs []string, files ...string) (err error) {
+// Open readies the folder, if there is one, for these files beyond the usual ones.
+func (o *Output) Open(inputs []string, files ...string) (err error) {
 	for i, format := range o.figures {
 		if o.figures[i] = strings.ToLower(strings.TrimSpace(format)); o.dir == "" || o.figures[i] != "svg" && o.figures[i] != "pdf" {
 			return input.Origin{File: "--figures"}.Errorf("takes svg, pdf or both, and needs --out")
@@ -54,20 +55,22 @@ func (o *output) open(inputs []string, files ...string) (err error) {
 	if o.dir == "" {
 		return nil
 	}
-	if o.folder, err = report.OpenFolder(o.dir, inputs); err != nil {
+	if o.Folder, err = report.OpenFolder(o.dir, inputs); err != nil {
 		return err
 	}
-	return o.folder.Check(append(files, scenarioFile, resultFile, pageFile)...)
+	return o.Folder.Check(append(files, scenarioFile, resultFile, pageFile)...)
 }
 
-func (o *output) close() {
-	if o.folder != nil {
-		o.folder.Close()
+// Close drops what has not been committed.
+func (o *Output) Close() {
+	if o.Folder != nil {
+		o.Folder.Close()
 	}
 }
 
-func (o *output) saveScenario(settings *properties.Settings, remark string) error {
-	return o.folder.Write(scenarioFile, func(w io.Writer) error {
+// SaveScenario writes the resolved scenario to the folder, with a remark in its first line.
+func (o *Output) SaveScenario(settings *properties.Settings, remark string) error {
+	return o.Folder.Write(scenarioFile, func(w io.Writer) error {
 		id, err := new(scenario.Identifier).ID(settings)
 		if err != nil {
 			return err
@@ -77,27 +80,27 @@ func (o *output) saveScenario(settings *properties.Settings, remark string) erro
 	})
 }
 
-// commit adds the report and its figures, and puts all files in place.
-func (o *output) commit(page *report.Page) error {
-	err := o.folder.Write(pageFile, page.Write)
+// Commit adds the report and its figures, and puts all files in place.
+func (o *Output) Commit(page *report.Page) error {
+	err := o.Folder.Write(pageFile, page.Write)
 	var saved []string
 	for i, figure := range page.Figures() {
 		for _, format := range o.figures {
 			name := "figure-" + cmp.Or(figure.Name, fmt.Sprint(i+1)) + "." + format
 			if err == nil && !slices.Contains(saved, name) {
-				saved, err = append(saved, name), o.folder.Write(name, func(w io.Writer) error { return figure.Write(w, format) })
+				saved, err = append(saved, name), o.Folder.Write(name, func(w io.Writer) error { return figure.Write(w, format) })
 			}
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return o.folder.Commit()
+	return o.Folder.Commit()
 }
 
-// interruptible returns a context that the first Ctrl-C ends. A second one ends the program, even
+// Interruptible returns a context that the first Ctrl-C ends. A second one ends the program, even
 // within a policy that does not return.
-func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
+func Interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
 	ctx, restore := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, restore)
 	return ctx, restore

@@ -16,7 +16,7 @@ import (
 type runFlags struct {
 	overrides Overrides
 	replications
-	output
+	Output
 }
 
 func (a *App) runCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func (a *App) runCommand() *cobra.Command {
 func (f *runFlags) addTo(command *cobra.Command) {
 	f.overrides.AddTo(command)
 	f.replications.addTo(command)
-	f.output.addTo(command)
+	f.Output.AddTo(command)
 }
 
 func (a *App) run(command *cobra.Command, path string, f *runFlags) error {
@@ -42,15 +42,15 @@ func (a *App) run(command *cobra.Command, path string, f *runFlags) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(command)
+	ctx, stop := Interruptible(command)
 	defer stop()
-	defer f.close()
-	if err := f.open(world.Settings.Files(), seriesFile); err != nil {
+	defer f.Close()
+	if err := f.Open(world.Settings.Files(), seriesFile); err != nil {
 		return err
 	}
 	var options scenario.Options
-	if f.folder != nil {
-		if options.Records, err = f.folder, f.saveScenario(world.Settings, ""); err != nil {
+	if f.Folder != nil {
+		if options.Records, err = f.Folder, f.SaveScenario(world.Settings, ""); err != nil {
 			return err
 		}
 	}
@@ -63,14 +63,14 @@ func (a *App) run(command *cobra.Command, path string, f *runFlags) error {
 		result, err = world.Run(ctx, options)
 		bar.clear()
 	}
-	if err == nil && f.folder != nil {
+	if err == nil && f.Folder != nil {
 		err = f.save(result, world)
 	}
 	if err != nil {
 		return err
 	}
 	write := report.Summary
-	if f.asJSON {
+	if f.JSON {
 		write = report.JSON
 	}
 	return errors.Join(write(command.OutOrStdout(), result), unmet(result))
@@ -84,8 +84,8 @@ func (a *App) replicate(ctx context.Context, command *cobra.Command, world *scen
 		return nil, err
 	}
 	var tables report.Tables
-	if f.folder != nil {
-		if tables.Runs, err = f.folder.Create(runsFile); err != nil {
+	if f.Folder != nil {
+		if tables.Runs, err = f.Folder.Create(runsFile); err != nil {
 			return nil, err
 		}
 	}
@@ -101,12 +101,12 @@ func (a *App) replicate(ctx context.Context, command *cobra.Command, world *scen
 
 func (f *runFlags) save(result *scenario.Result, world *scenario.World) error {
 	if err := errors.Join(
-		f.folder.Write(resultFile, func(w io.Writer) error { return report.JSON(w, result) }),
-		f.folder.Write(seriesFile, func(w io.Writer) error { return report.Series(w, result.Series) }),
+		f.Folder.Write(resultFile, func(w io.Writer) error { return report.JSON(w, result) }),
+		f.Folder.Write(seriesFile, func(w io.Writer) error { return report.Series(w, result.Series) }),
 	); err != nil {
 		return err
 	}
-	return f.commit(report.RunPage(result, world.Settings))
+	return f.Commit(report.RunPage(result, world.Settings))
 }
 
 func unmet(result *scenario.Result) (err error) {

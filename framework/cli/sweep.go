@@ -47,10 +47,10 @@ func (a *App) sweep(command *cobra.Command, path string, f *sweepFlags) error {
 	if err := a.checkShown(f.show, e); err != nil {
 		return err
 	}
-	ctx, stop := interruptible(command)
+	ctx, stop := Interruptible(command)
 	defer stop()
-	defer f.close()
-	if err := f.open(e.Files, sweepFile, runsFile); err != nil {
+	defer f.Close()
+	if err := f.Open(e.Files, sweepFile, runsFile); err != nil {
 		return err
 	}
 	return f.execute(ctx, command, e, f.dir, nil, func(results *experiment.Results) error {
@@ -98,12 +98,12 @@ func (f *sweepFlags) present(stdout io.Writer, results *experiment.Results) erro
 		return err
 	}
 	sweep := report.NewSweep(results, f.show)
-	if err = tables.Write(results, sweep.Add); err == nil && f.folder != nil {
-		if err = f.saveScenario(results.Settings, ", the first of the sweep"); err == nil {
-			err = f.commit(sweep.Page())
+	if err = tables.Write(results, sweep.Add); err == nil && f.Folder != nil {
+		if err = f.SaveScenario(results.Settings, ", the first of the sweep"); err == nil {
+			err = f.Commit(sweep.Page())
 		}
 	}
-	if err != nil || f.asJSON {
+	if err != nil || f.JSON {
 		return err
 	}
 	return sweep.Summary(stdout)
@@ -111,13 +111,13 @@ func (f *sweepFlags) present(stdout io.Writer, results *experiment.Results) erro
 
 func (f *sweepFlags) tables(stdout io.Writer) (t report.Tables, err error) {
 	var documents []io.Writer
-	if f.asJSON {
+	if f.JSON {
 		documents = append(documents, stdout)
 	}
-	if f.folder != nil {
-		document, badDocument := f.folder.Create(resultFile)
-		combinations, badCombinations := f.folder.Create(sweepFile)
-		runs, badRuns := f.folder.Create(runsFile)
+	if f.Folder != nil {
+		document, badDocument := f.Folder.Create(resultFile)
+		combinations, badCombinations := f.Folder.Create(sweepFile)
+		runs, badRuns := f.Folder.Create(runsFile)
 		t.Combinations, t.Runs, documents, err = combinations, runs, append(documents, document), cmp.Or(badDocument, badCombinations, badRuns)
 	}
 	if len(documents) > 0 {

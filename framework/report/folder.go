@@ -42,7 +42,7 @@ type Folder struct {
 func OpenFolder(dir string, inputs []string) (*Folder, error) {
 	existing, err := os.Stat(dir)
 	f := &Folder{dir: dir, inputs: inputs, isNew: errors.Is(err, fs.ErrNotExist)}
-	if err == nil && existing.IsDir() && f.isInput(existing) {
+	if err == nil && existing.IsDir() && isAmong(existing, f.inputs) {
 		return nil, input.Origin{File: dir}.Errorf("the scenario reads the files in this folder, so none is added; choose another --out folder")
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -134,7 +134,7 @@ func (f *Folder) mayReplace(name string) error {
 	} else if err != nil {
 		return err
 	}
-	if f.isInput(existing) {
+	if isAmong(existing, f.inputs) {
 		return origin.Errorf("the scenario reads this file, so it is not replaced; choose another --out folder")
 	}
 	if existing.Mode().IsRegular() {
@@ -145,8 +145,8 @@ func (f *Folder) mayReplace(name string) error {
 	return origin.Errorf("virga did not write this file, or it has been changed since; move it, or choose another --out folder")
 }
 
-func (f *Folder) isInput(existing os.FileInfo) bool {
-	return slices.ContainsFunc(f.inputs, func(path string) bool {
+func isAmong(existing os.FileInfo, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
 		info, err := os.Stat(path)
 		return err == nil && os.SameFile(info, existing)
 	})
