@@ -36,7 +36,8 @@ func (f *csvJobs) next(job *Job) (bool, error) {
 		job.Cores, badCores = f.Number(f.cores, 1e-9, 1e9)
 	}
 	if name := strings.ToLower(f.Text(f.pod)); name != "" && f.cloud != nil {
-		if job.Pod = f.cloud.Pod(name); job.Pod == nil {
+		job.Pod = f.cloud.Pod(name)
+		if job.Pod == nil {
 			badPod = f.Origin().Errorf("no pod is named %s%s", input.Quote(name), suggestPod(f.cloud, name))
 		}
 	}

@@ -116,7 +116,8 @@ func (m *minMin) Assign(batch *Batch, pods Pods) {
 			}
 		}
 		m.book(batch, m.widths[chosen][0].cloudlet, chosenPod)
-		if m.widths[chosen] = m.widths[chosen][1:]; len(m.widths[chosen]) == 0 {
+		m.widths[chosen] = m.widths[chosen][1:]
+		if len(m.widths[chosen]) == 0 {
 			m.widths = slices.Delete(m.widths, chosen, chosen+1)
 		}
 	}

@@ -107,7 +107,8 @@ func (w *Workload) nameOf(c *entities.Cloudlet) string {
 func (w *Workload) record(write func(...string), c *entities.Cloudlet) {
 	var pod, host, start, finish, length, cores string
 	if c.Pod() != nil {
-		if pod = c.Pod().Name(); c.Pod().Host() != nil {
+		pod = c.Pod().Name()
+		if c.Pod().Host() != nil {
 			host = c.Pod().Host().Name()
 		}
 	}

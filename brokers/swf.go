@@ -37,7 +37,8 @@ func openSWF(path string) (jobFile, error) {
 func (f *swfJobs) next(job *Job) (bool, error) {
 	for f.Next() {
 		line, _, _ := bytes.Cut(f.Bytes(), []byte(";"))
-		if f.fields = slices.AppendSeq(f.fields[:0], bytes.FieldsSeq(line)); len(f.fields) > 0 {
+		f.fields = slices.AppendSeq(f.fields[:0], bytes.FieldsSeq(line))
+		if len(f.fields) > 0 {
 			return true, f.parse(job)
 		}
 	}

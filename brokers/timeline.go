@@ -49,7 +49,8 @@ func (t *timeline) part() scenario.Part {
 	var rows []string
 	var bars []figure.Bar
 	for row, one := range t.lives {
-		if rows = append(rows, one.pod+": "+one.name); one.status != entities.Finished {
+		rows = append(rows, one.pod+": "+one.name)
+		if one.status != entities.Finished {
 			rows[row] += " (" + one.status.String() + ")"
 		}
 		bars = append(bars,

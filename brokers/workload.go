@@ -152,7 +152,8 @@ func (w *Workload) dispatch() {
 	if batch.Len() == 0 || w.engine.Err() != nil {
 		return
 	}
-	if batch.plan = slices.Grow(batch.plan[:0], batch.Len()); len(pods) > 0 {
+	batch.plan = slices.Grow(batch.plan[:0], batch.Len())
+	if len(pods) > 0 {
 		w.broker.Assign(batch, Pods{w})
 	}
 	for _, step := range batch.plan {
@@ -180,7 +181,8 @@ func (w *Workload) dispatch() {
 }
 
 func (w *Workload) submit(c *entities.Cloudlet, pod *entities.Pod) {
-	if pod.Submit(c); !c.Status().Ended() {
+	pod.Submit(c)
+	if !c.Status().Ended() {
 		w.OnSubmit.Emit(c)
 	}
 }

@@ -80,7 +80,8 @@ func TestAStaleHandleLeavesTheNextUseAlone(t *testing.T) {
 	pod, c := r.pod(1), &entities.Cloudlet{Length: 1000, Cores: 1}
 	old := pod.Submit(c)
 	must(t, r.Run())
-	if pod.Submit(c); old.Cancel() || c.Status() != entities.Running {
+	pod.Submit(c)
+	if old.Cancel() || c.Status() != entities.Running {
 		t.Errorf("the cloudlet is %v", c.Status())
 	}
 }
@@ -200,7 +201,8 @@ func TestCandidatesAgreeWithScanningAllHosts(t *testing.T) {
 			hosts.Add(size(10))
 		}
 		for range 80 {
-			if group.Add(size(5)); random.IntN(3) == 0 {
+			group.Add(size(5))
+			if random.IntN(3) == 0 {
 				group.Pods()[random.IntN(len(group.Pods()))].Stop()
 			}
 			if err := engine.Run(); err != nil {

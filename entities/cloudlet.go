@@ -98,7 +98,8 @@ func (c *Cloudlet) begin(pod *Pod, now time.Duration) {
 }
 
 func (c *Cloudlet) end(status Status) {
-	if c.status = status; c.Done != nil {
+	c.status = status
+	if c.Done != nil {
 		c.Done(c)
 	}
 }

@@ -87,7 +87,8 @@ func (p *Pod) end(c *Cloudlet, status Status) {
 	}
 	c.status = status
 	cloud.OnFinish.Emit(c)
-	if c.end(status); p.state == PodLeaving {
+	c.end(status)
+	if p.state == PodLeaving {
 		p.stopIfDrained()
 	}
 }

@@ -42,7 +42,8 @@ func (g *PodGroup) Add(size Size) *Pod {
 // StartOn starts a member on a host at once, with no placement policy. It returns nil if the host
 // has no room. After a [Pod.Recycle] it allocates nothing.
 func (g *PodGroup) StartOn(host *Host, size Size) (pod *Pod) {
-	if size = size.rounded(); !room.Room(host.free).Holds(room.Room(size)) {
+	size = size.rounded()
+	if !room.Room(host.free).Holds(room.Room(size)) {
 		return nil
 	}
 	if last := len(g.spare) - 1; last >= 0 {

@@ -106,7 +106,8 @@ func (c *Channel) finishNext() {
 
 func (c *Channel) remove(t *Transfer) {
 	c.share.Remove(t.ticket, 1)
-	if t.channel = nil; c.share.Len() == 0 {
+	t.channel = nil
+	if c.share.Len() == 0 {
 		c.busy.Set(c.engine.Now(), 0)
 	}
 }

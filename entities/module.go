@@ -93,7 +93,8 @@ func build(w *scenario.World) {
 
 // addMembers draws the cores, memory and MIPS of each member, and counts the members in a total.
 func addMembers[T any](w *scenario.World, set *properties.Section, count int, total *int, sizes [3]properties.Sizes, add func(Size) T) {
-	if *total += count; *total > maxMembers {
+	*total += count
+	if *total > maxMembers {
 		set.Refuse("count", "brings the scenario above the limit of %d in all", maxMembers)
 	}
 	if !set.Sound() {

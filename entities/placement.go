@@ -59,7 +59,8 @@ func (c Candidates) Random(random *rand.Rand) (chosen HostID, ok bool) {
 	}
 	seen := 0
 	for host := range c.All() {
-		if seen++; random.IntN(seen) == 0 {
+		seen++
+		if random.IntN(seen) == 0 {
 			chosen = host
 		}
 	}
@@ -77,7 +78,8 @@ func (c Candidates) All() iter.Seq2[HostID, HostView] {
 	return func(yield func(HostID, HostView) bool) {
 		host, ok := c.First()
 		for ok && yield(host, c.datacenter.hosts[host]) {
-			if host++; !c.Has(host) {
+			host++
+			if !c.Has(host) {
 				host, ok = c.from(room.Position, host)
 			}
 		}

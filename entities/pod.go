@@ -126,7 +126,8 @@ func (p *Pod) Leave() {
 // Stop ends the pod now and frees its host. Its cloudlets fail.
 func (p *Pod) Stop() {
 	wasOnHost := p.onHost()
-	if p.state = PodGone; !wasOnHost {
+	p.state = PodGone
+	if !wasOnHost {
 		return
 	}
 	p.host.reserve(-p.size.Cores, -p.size.Memory)

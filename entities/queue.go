@@ -106,7 +106,8 @@ func (q *Queue) push(c *Cloudlet) {
 func (q *Queue) compact() {
 	room := cap(q.cloudlets)
 	q.cloudlets = slices.Grow(slices.DeleteFunc(q.cloudlets, func(c *Cloudlet) bool { return c == nil }), max(4, q.length))
-	if q.head = 0; cap(q.cloudlets) != room {
+	q.head = 0
+	if cap(q.cloudlets) != room {
 		q.widths = nil
 	}
 	for place, c := range q.cloudlets {
@@ -121,7 +122,8 @@ func (q *Queue) remove(c *Cloudlet) {
 	q.cloudlets[c.place] = nil
 	q.reindex(int(c.place))
 	q.backlog -= c.Length * c.Cores
-	if q.length--; q.length == 0 {
+	q.length--
+	if q.length == 0 {
 		q.cloudlets, q.head, q.backlog = q.cloudlets[:0], 0, 0
 	}
 	for q.length > 0 && q.cloudlets[q.head] == nil {

@@ -64,7 +64,8 @@ func (s *Slots) Take() *Seat {
 	}
 	seat := s.running[chosen]
 	seat.Pod.holds++
-	if seat.taken++; seat.taken == s.limit {
+	seat.taken++
+	if seat.taken == s.limit {
 		last := s.open[len(s.open)-1]
 		s.open[seat.openAt], last.openAt = last, seat.openAt
 		s.open = s.open[:len(s.open)-1]
@@ -76,7 +77,8 @@ func (s *Slots) Take() *Seat {
 // Release frees a slot.
 func (s *Slots) Release(seat *Seat) {
 	seat.Pod.holds--
-	if seat.taken--; seat.position >= 0 {
+	seat.taken--
+	if seat.position >= 0 {
 		if seat.taken == s.limit-1 {
 			seat.openAt, s.open = len(s.open), append(s.open, seat)
 		}
@@ -107,7 +109,8 @@ func (s *Slots) refresh() {
 	}
 	s.running, s.open, s.loads, s.stale = s.running[:0], s.open[:0], nil, false
 	for _, seat := range s.all {
-		if seat.position = -1; seat.Pod.state != PodRunning {
+		seat.position = -1
+		if seat.Pod.state != PodRunning {
 			continue
 		}
 		seat.position, s.running = len(s.running), append(s.running, seat)

@@ -103,7 +103,8 @@ func (l *loader) layer(entries []entry) {
 func (l *loader) entriesOf(path string) (entries []entry) {
 	firstLines := map[string]int{}
 	err := readLogicalLines(path, func(line string, origin input.Origin) bool {
-		if l.bytes += len(line); l.bytes > maxBytes {
+		l.bytes += len(line)
+		if l.bytes > maxBytes {
 			l.problems.Add(origin, errors.New("the scenario is larger than the limit of 16 MiB"))
 			return false
 		}
@@ -111,7 +112,8 @@ func (l *loader) entriesOf(path string) (entries []entry) {
 		if first, repeated := firstLines[found.key]; repeated && err == nil {
 			err = origin.Errorf("%s is already set on line %d; remove one of the two", found.key, first)
 		}
-		if l.problems.Add(origin, err); err == nil {
+		l.problems.Add(origin, err)
+		if err == nil {
 			found.origin, found.dir = origin, filepath.Dir(path)
 			firstLines[found.key], entries = origin.Line, append(entries, found)
 		}

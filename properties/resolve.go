@@ -113,7 +113,8 @@ func (r *resolver) assign(e entry) {
 	pattern, name := e.key, ""
 	if !known {
 		pattern, name = patternOf(e.key)
-		if prefix, known = r.prefixOf[pattern]; !known || name == "" {
+		prefix, known = r.prefixOf[pattern]
+		if !known || name == "" {
 			r.refuseUnknown(e)
 			return
 		}
@@ -180,7 +181,8 @@ func (r *resolver) read(section *Section, field Field) {
 	parsed, err := field.Parse(value)
 	if err != nil {
 		section.refuseAt(winner.origin, field.Key, err)
-		if parsed = nil; field.Default != "" {
+		parsed = nil
+		if field.Default != "" {
 			parsed, _ = field.Parse(&Value{Rules: field.Rules, Text: field.Default, settings: r.Settings})
 		}
 	}

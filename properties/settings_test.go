@@ -156,7 +156,8 @@ func TestDistributionsHaveTheirStatedMoments(t *testing.T) {
 		work, random := sound(t, "s", "box.a.work="+text)[0].Work, rand.New(rand.NewPCG(1, 2))
 		draws := make([]float64, 400_000)
 		for i := range draws {
-			if draws[i] = work.Draw(random) / 1e6; draws[i] < 0 {
+			draws[i] = work.Draw(random) / 1e6
+			if draws[i] < 0 {
 				t.Fatalf("%s drew %v", text, draws[i])
 			}
 		}

@@ -102,7 +102,8 @@ func TestEveryRequestGetsOneReplyWhateverHappens(t *testing.T) {
 			call := func() {
 				sent++
 				requests = append(requests, system.Endpoint("front").Call(func(reply irbs.Reply) {
-					if replied++; errors.Is(reply.Err, irbs.ErrCancelled) {
+					replied++
+					if errors.Is(reply.Err, irbs.ErrCancelled) {
 						heardCancelled++
 					} else {
 						cancel()

@@ -178,7 +178,8 @@ func TestAJobLogRunsAtItsRecordedTimes(t *testing.T) {
 	const rest = " -1 -1 -1 1 1 -1 -1 -1 -1 -1\r\n"
 	log := "; Version: 2.2\r\n\r\n" + "j0 0 -1 100 4 -1 -1 -1" + rest + "j1 10 5 50 -1 -1 -1 2" + rest + "j2 20 -1 -1 1 -1 -1 -1" + rest + "j3 30 -1 0 1 -1 -1 -1" + rest
 	o := simulate(t, settings("host.h.cores = 4; host.h.mips = 500; pod.p.cores = 4; pod.p.scheduler = fifo; workload.w.file = "+file(t, "log.SWF", log)))
-	if o.says("not known"); o.finishes() != "200 300 - 200" {
+	o.says("not known")
+	if o.finishes() != "200 300 - 200" {
 		t.Errorf("got %s", o.finishes())
 	}
 }

@@ -93,7 +93,8 @@ func TestEveryPolicyKeepsTheBooksOfTheEdge(t *testing.T) {
 			inspector := script(func(w *scenario.World) {
 				e := scenario.Need[*mec.Edge](w)
 				e.OnDecision.Observe(func(s *mec.Situation) {
-					if w.Engine.Fail(inspect(e)); s.Event.Invokes() {
+					w.Engine.Fail(inspect(e))
+					if s.Event.Invokes() {
 						seen++
 					}
 				})
@@ -159,7 +160,8 @@ func TestDynaQLearnsWhatPaysAndKeepsIt(t *testing.T) {
 	want, checked := map[int][]float64{0: {0.9, 1.9, 0.9}, 1: {0, 1}}, 0
 	for _, row := range learned.Apps[0].Tables["high"] {
 		if row.Held == 0 && row.Step < 2 {
-			if checked++; !slices.EqualFunc(row.Q, want[row.Step], func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+			checked++
+			if !slices.EqualFunc(row.Q, want[row.Step], func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
 				t.Errorf("at step %d Q is %v, want %v", row.Step, row.Q, want[row.Step])
 			}
 		}

@@ -67,7 +67,8 @@ func TestIntervalsCoverTheTrueMeanNineteenTimesInTwenty(t *testing.T) {
 		}
 	}
 	// 190 are expected, with a deviation of 3. A normal quantile in place of Student's would give 176.
-	if t.Logf("%d of %d intervals cover the mean", covered, trials); covered < 183 || covered > 197 || results.Simulated != 5*trials {
+	t.Logf("%d of %d intervals cover the mean", covered, trials)
+	if covered < 183 || covered > 197 || results.Simulated != 5*trials {
 		t.Errorf("%d of %d, from %d different runs", covered, trials, results.Simulated)
 	}
 }

@@ -136,7 +136,8 @@ func (c *call) callOn() {
 			c.children.push(child, amongSiblings)
 			child.send()
 		}
-		if c.sending = false; c.children.first != nil {
+		c.sending = false
+		if c.children.first != nil {
 			return
 		}
 	}
@@ -144,7 +145,8 @@ func (c *call) callOn() {
 }
 
 func (c *call) replied(child *call) {
-	if c.children.remove(child, amongSiblings); child.failure != nil && c.failure == nil {
+	c.children.remove(child, amongSiblings)
+	if child.failure != nil && c.failure == nil {
 		c.failure = child.failure
 	}
 	if c.children.first == nil && !c.sending {

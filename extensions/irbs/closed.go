@@ -48,7 +48,8 @@ func (l *closedLoop) follow() {
 			l.span++
 			continue
 		}
-		if change /= max(change, -change); span.end > engine.Now() {
+		change /= max(change, -change)
+		if span.end > engine.Now() {
 			// On the way up a user comes as the level leaves a whole number; on the way down one
 			// goes as it reaches one.
 			if at := span.timeOf(float64(min(target, target+change))); at > engine.Now() {
@@ -100,7 +101,8 @@ func (u *user) replied(c *call) {
 		l.instantReplies = 0
 		u.send()
 	default:
-		if l.instantReplies++; l.instantReplies > maxInstantReplies+10*l.active {
+		l.instantReplies++
+		if l.instantReplies > maxInstantReplies+10*l.active {
 			engine.Fail(fmt.Errorf("the requests of load %s take no time, so the clock cannot advance; give it a think time", l.name))
 		}
 		engine.After(&u.timer, 0)

@@ -13,7 +13,8 @@ func (h *hop) uses() (keys []any) {
 	if h.link != nil && e.request.Mean() > 0 {
 		keys = append(keys, &h.link.Inbound)
 	}
-	if keys = append(keys, e.service); e.computes() {
+	keys = append(keys, e.service)
+	if e.computes() {
 		keys = append(keys, e.service.group)
 	}
 	if h.link != nil && e.response.Mean() > 0 {
@@ -37,7 +38,8 @@ func (s *System) usedWhileHolding(owner *service) map[any]bool {
 		}
 		seen[visit{h, holding}] = true
 		for _, key := range h.uses() {
-			if holding = holding || key == owner; holding {
+			holding = holding || key == owner
+			if holding {
 				used[key] = true
 			}
 		}

@@ -14,7 +14,8 @@ const (
 )
 
 func (l *callList) push(c *call, among int) {
-	if c.links[among] = (links{ahead: l.last}); l.last == nil {
+	c.links[among] = (links{ahead: l.last})
+	if l.last == nil {
 		l.first = c
 	} else {
 		l.last.links[among].behind = c

@@ -59,7 +59,8 @@ func (h Request) Cancel() bool {
 }
 
 func (r *request) replied(c *call) {
-	if r.root = nil; r.timer.Pending() {
+	r.root = nil
+	if r.timer.Pending() {
 		return // it was cancelled first
 	}
 	reply := Reply{Latency: c.latency()}
@@ -89,7 +90,8 @@ func (r *request) deliver() {
 // halt stops a tree of calls. Its slots are freed only afterwards, or they might go to its own calls.
 func (c *call) halt() {
 	was := c.stage
-	switch c.stage = idle; was {
+	c.stage = idle
+	switch was {
 	case requesting, responding:
 		c.transfer.Cancel()
 	case deferred:
@@ -110,7 +112,8 @@ func (c *call) discardChildren() {
 
 func (c *call) discard() {
 	c.discardChildren()
-	if c.hop.endpoint.failed++; c.holdsSlot {
+	c.hop.endpoint.failed++
+	if c.holdsSlot {
 		c.hop.endpoint.service.freeSlot(c)
 	}
 	c.system.calls.Return(c)

@@ -45,7 +45,8 @@ func (s *System) watch(w *scenario.World, limits thresholds) []*resource {
 		own := r.read
 		r.read = func() usage {
 			u := own()
-			if u.at = s.engine.Now(); r.kind != Concurrency {
+			u.at = s.engine.Now()
+			if r.kind != Concurrency {
 				u.waited = u.at.Seconds() // only slots can be full without holding anyone up
 			}
 			for _, v := range r.visits {

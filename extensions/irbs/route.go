@@ -41,7 +41,8 @@ func (p *planner) plan(e *Endpoint) {
 			if callee == nil {
 				continue // it has been refused
 			}
-			if p.plan(callee); p.fanOut[callee] == 0 {
+			p.plan(callee)
+			if p.fanOut[callee] == 0 {
 				cycle := slices.Concat(p.path[slices.Index(p.path, name):], []string{name})
 				p.section[e].Refuse("calls", "the calls go round in a cycle and would never end: %s", strings.Join(cycle, " -> "))
 				continue
@@ -78,7 +79,8 @@ func (p *planner) chain(load *properties.Section, names []string) *hop {
 		if endpoint == nil {
 			return nil
 		}
-		if fanOut += p.fanOut[endpoint]; fanOut > maxFanOut {
+		fanOut += p.fanOut[endpoint]
+		if fanOut > maxFanOut {
 			load.Refuse("chain", "one request would lead to more than the limit of %d calls", maxFanOut)
 			return nil
 		}

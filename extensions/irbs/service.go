@@ -136,7 +136,8 @@ func (s *service) hasNoPod() bool { return s.slots != nil && s.slots.Pods() == 0
 
 func (s *service) takeSlot(c *call) bool {
 	if s.slots != nil {
-		if c.seat = s.slots.Take(); c.seat == nil {
+		c.seat = s.slots.Take()
+		if c.seat == nil {
 			return false
 		}
 	} else if s.processing.Level() >= float64(s.each) {
@@ -173,7 +174,8 @@ func (s *service) drain() {
 		if !admitted && !s.hasNoPod() {
 			break
 		}
-		if s.deferred.remove(c); admitted {
+		s.deferred.remove(c)
+		if admitted {
 			c.compute()
 		} else {
 			c.fail(noPod)

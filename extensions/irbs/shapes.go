@@ -45,7 +45,8 @@ func (s *stages) Parse(v *properties.Value) error {
 		if err = cmp.Or(err, badLength); err != nil {
 			return err
 		}
-		if s.open, closed = s.open || open, closed || !open && level > 0; s.open && closed {
+		s.open, closed = s.open || open, closed || !open && level > 0
+		if s.open && closed {
 			return errors.New("the levels must all be users, such as 500, or all be rates, such as 80/s")
 		}
 		if strings.EqualFold(parts[2], "over") {
@@ -117,7 +118,8 @@ func (t *trace) read(path string) (rows []traceRow, err error) {
 	}
 	defer file.Close()
 	times, users, rates := file.Column("time_s"), file.Column("users"), file.Column("rate_rps")
-	if t.open = rates >= 0; t.open == (users >= 0) {
+	t.open = rates >= 0
+	if t.open == (users >= 0) {
 		return nil, errors.New(path + " must have a users column or a rate_rps column, and not both")
 	}
 	err = file.Each(func() error {

@@ -161,7 +161,8 @@ func (j judge) rank(resources []*resource, cause *resource) (next []Outlook) {
 		case r.key() == cause.key():
 			continue
 		case !cause.inWindow: // a passing peak, which the window's mean would hide
-			if used, pressure = r.peak.utilization(), r.peak.pressure(); j.waitsFor(r, cause) {
+			used, pressure = r.peak.utilization(), r.peak.pressure()
+			if j.waitsFor(r, cause) {
 				continue
 			}
 		case j.waitsFor(r, cause):

@@ -84,7 +84,8 @@ func (w *watcher) ago(readings int) usage { return w.recent[(w.readings-1-readin
 
 func (w *watcher) look() {
 	w.recent[w.readings%len(w.recent)] = w.read()
-	if w.readings++; w.readings <= windowSeconds {
+	w.readings++
+	if w.readings <= windowSeconds {
 		return
 	}
 	window := episode{w.ago(windowSeconds), w.ago(0)}
@@ -139,7 +140,8 @@ func (w *watcher) verdict(swing func(from, to time.Duration) float64) (found sat
 		if !saturated {
 			found.from, found.worst, saturated = from, e, true
 		}
-		if found.to = to; e.pressure() > found.worst.pressure() {
+		found.to = to
+		if e.pressure() > found.worst.pressure() {
 			found.worst = e
 		}
 	}
@@ -177,7 +179,8 @@ func watchAll(w *scenario.World, resources []*resource) {
 		for _, r := range resources {
 			r.look()
 		}
-		if quiet++; events != w.Engine.Events() {
+		quiet++
+		if events != w.Engine.Events() {
 			quiet, events = 0, w.Engine.Events()
 		}
 		next := w.Engine.Later(time.Second)

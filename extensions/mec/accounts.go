@@ -51,7 +51,8 @@ func (e *Edge) audit() error {
 	unaccounted, strayTasks := e.counted.invocations+e.warmingUp.invocations-e.waitsEnded, 0
 	for i := range e.users {
 		u := &e.users[i]
-		if strayTasks -= len(u.prefetched); u.Server() != nil {
+		strayTasks -= len(u.prefetched)
+		if u.Server() != nil {
 			strayTasks--
 		}
 		if u.invocation.open {

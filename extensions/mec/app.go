@@ -47,7 +47,8 @@ type Branch struct {
 // next picks a branch by a number from 0 to 1.
 func (s *Step) next(draw float64) *Step {
 	for _, branch := range s.Branches {
-		if draw -= branch.Chance; draw < 0 {
+		draw -= branch.Chance
+		if draw < 0 {
 			return branch.To
 		}
 	}

@@ -88,7 +88,8 @@ func (s *Step) addBranch(to *Step, chance float64) {
 func (a *App) stepNamed(name string) (found *Step, err error) {
 	var names []string
 	for _, step := range a.Steps {
-		if names = append(names, step.Service.Name); step.Service.Name != name {
+		names = append(names, step.Service.Name)
+		if step.Service.Name != name {
 			continue
 		}
 		if found != nil {

@@ -55,7 +55,8 @@ func (p *plan) placeServers(w *scenario.World, frame *geo.Frame) {
 		p.sites[i].Radius = cmp.Or(p.sites[i].Radius, max(p.set.Radius.Draw(radii), 1e-3))
 	}
 	p.hosts, p.siteIndex = p.sites, index(p.sites)
-	if p.serverIndex = p.siteIndex; p.set.Servers > len(p.sites) {
+	p.serverIndex = p.siteIndex
+	if p.set.Servers > len(p.sites) {
 		p.set.Refuse("servers", "is more than the %s that count", prose.Count(len(p.sites), "site"))
 	} else if p.set.Servers > 0 && p.set.Servers < len(p.sites) {
 		p.hosts = nil

@@ -112,7 +112,8 @@ func (c *container) begin() {
 func (c *container) leaveStarts() {
 	s, limit := c.server, c.edge.set.ConcurrentStarts
 	if place := slices.Index(s.starts, c); place >= 0 {
-		if s.starts = slices.Delete(s.starts, place, place+1); place < limit && len(s.starts) >= limit {
+		s.starts = slices.Delete(s.starts, place, place+1)
+		if place < limit && len(s.starts) >= limit {
 			s.starts[limit-1].begin()
 		}
 	}

@@ -43,7 +43,8 @@ func (u *User) carryOut(event Event, d *Decision, to *Server, migrates bool) {
 		}
 		u.prefetchAll(dropped, d.InOrder)
 	}
-	if u.prefetchAll(d.Prefetch, d.InOrder); event == Moved || event == Minimized {
+	u.prefetchAll(d.Prefetch, d.InOrder)
+	if event == Moved || event == Minimized {
 		u.judgeDropped(dropped)
 	}
 	u.proceed()

@@ -15,7 +15,8 @@ type invocation struct {
 func (u *User) beginInvocation(s *Server) {
 	e := u.edge
 	u.invocation = invocation{began: e.Now(), open: true}
-	if e.ledger().invocations++; e.counts(e.Now()) {
+	e.ledger().invocations++
+	if e.counts(e.Now()) {
 		u.invocations++
 	}
 	u.request.begin()
@@ -25,7 +26,8 @@ func (u *User) beginInvocation(s *Server) {
 		u.request.resumeInCloud(e.set.CloudWait)
 		return
 	}
-	if u.useTaskOn(s); u.task.progress == ready {
+	u.useTaskOn(s)
+	if u.task.progress == ready {
 		u.taskIsReady()
 	} else {
 		u.book(u.remaining(&u.task))
@@ -34,7 +36,8 @@ func (u *User) beginInvocation(s *Server) {
 
 func (u *User) book(wait time.Duration) {
 	more := wait - u.invocation.booked
-	if u.invocation.booked = wait; u.edge.counts(u.invocation.began) {
+	u.invocation.booked = wait
+	if u.edge.counts(u.invocation.began) {
 		u.waited += more
 		u.edge.counted.wait += float64(more)
 	}
@@ -44,7 +47,8 @@ func (u *User) endWait(wait time.Duration) {
 	e := u.edge
 	u.book(wait)
 	u.invocation.open = false
-	if e.waitsEnded++; e.counts(u.invocation.began) {
+	e.waitsEnded++
+	if e.counts(u.invocation.began) {
 		e.waits.Add(wait)
 	}
 }

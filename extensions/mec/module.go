@@ -62,7 +62,8 @@ func build(w *scenario.World) *Edge {
 	w.TrackProgress(func() float64 { return min(1, float64(e.Now())/float64(max(1, p.end(w)))) })
 	w.OnStart.Observe(func(*scenario.World) {
 		memory, err := p.memoryOfServers(w)
-		if w.Engine.Fail(err); err == nil {
+		w.Engine.Fail(err)
+		if err == nil {
 			e.start(cloud.AddPrivateHosts("edge", p.set.Power), memory)
 		}
 	})

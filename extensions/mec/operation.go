@@ -38,12 +38,14 @@ func (u *User) proceed() {
 		u.interrupt(&u.prefetched[i])
 	}
 	c := t.container
-	if t.progress = underWay; t.migrates {
+	t.progress = underWay
+	if t.migrates {
 		u.due = u.edge.engine.Later(t.Service.Migrate)
 	}
 	if c.state == cold {
 		boot := t.Service.Start
-		if t.founds = true; t.migrates {
+		t.founds = true
+		if t.migrates {
 			boot = min(boot, t.Service.Migrate)
 		}
 		c.start(boot)
@@ -86,7 +88,8 @@ func (u *User) containerIsWarm() {
 
 func (u *User) finishOperation() {
 	t := u.unready()
-	if t.progress = ready; t == &u.task {
+	t.progress = ready
+	if t == &u.task {
 		u.taskIsReady()
 	}
 	u.proceed()

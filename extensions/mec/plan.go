@@ -83,7 +83,8 @@ func newPlan(w *scenario.World, apps []appSettings) *plan {
 			p.set.CloudWait = max(p.set.CloudWait, 2*service.Start)
 		}
 	}
-	if p.refuseExcess(w); !w.Settings.Sound() {
+	p.refuseExcess(w)
+	if !w.Settings.Sound() {
 		return nil
 	}
 	return p

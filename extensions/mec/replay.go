@@ -63,7 +63,8 @@ func startReplay(w *scenario.World, e *Edge) *replay {
 		}
 	})
 	w.Watch(e.set.WarmUp+step, func(time.Duration) time.Duration {
-		if r.addFrame(); r.isFull() {
+		r.addFrame()
+		if r.isFull() {
 			return sim.Never
 		}
 		return w.Engine.Later(step)

@@ -19,7 +19,8 @@ func reportOn(w *scenario.World, e *Edge) {
 			file, _ := learner.Learned()
 			w.SaveAtEnd(file, learner.Save)
 		}
-		if record = w.Record("users.csv", "id", "invocations", "wait_ms"); record != nil {
+		record = w.Record("users.csv", "id", "invocations", "wait_ms")
+		if record != nil {
 			film = startReplay(w, e)
 		}
 	})
@@ -67,7 +68,8 @@ func (e *Edge) explainInputs(w *scenario.World, r *scenario.Result) {
 	}
 	r.Note("The edge has %s and %s, with %s.", prose.Count(len(e.users), "user"), prose.Count(len(e.servers), "server"), memory)
 	facts := map[string]any{"users": len(e.users), "servers": len(e.servers)}
-	if r.Sections["edge"] = facts; e.set.Sites != "" {
+	r.Sections["edge"] = facts
+	if e.set.Sites != "" {
 		facts["sites"] = noteTally(r, e.siteTally, "site")
 	}
 	if e.trace != nil {

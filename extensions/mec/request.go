@@ -92,7 +92,8 @@ func (r *request) computed(c *entities.Cloudlet) {
 
 // goOn follows the CPU work, and each round trip to the cloud.
 func (r *request) goOn() {
-	if r.stage = calling; len(r.calls) == 0 {
+	r.stage = calling
+	if len(r.calls) == 0 {
 		r.end(true)
 		return
 	}
@@ -123,7 +124,8 @@ func (r *request) abandon() {
 
 func (r *request) end(succeeded bool) {
 	e, began := r.user.edge, r.user.invocation.began
-	if r.stage = answered; !e.counts(began) {
+	r.stage = answered
+	if !e.counts(began) {
 		return
 	}
 	if !succeeded {

@@ -9,7 +9,8 @@ import (
 // That is its start, and its migration for each time that the user's tasks have moved meanwhile.
 func (u *User) judge(service *Service, used bool) {
 	cost, ledger := service.Start+time.Duration(u.migrations)*service.Migrate, u.edge.ledger()
-	if ledger.atStake += float64(cost); used {
+	ledger.atStake += float64(cost)
+	if used {
 		ledger.earned += float64(cost)
 		u.reward += cost
 	} else {

@@ -33,7 +33,8 @@ func (s *script) drive(e *Edge) {
 	cues, timer := s.cues, &sim.Timer{}
 	timer.Do = func() {
 		c := &cues[0]
-		if cues = cues[1:]; len(cues) > 0 {
+		cues = cues[1:]
+		if len(cues) > 0 {
 			e.engine.At(timer, cues[0].at)
 		}
 		c.play(&e.users[c.user])

@@ -27,7 +27,8 @@ func readScript(path string, frame *geo.Frame, apps []*App) (*script, error) {
 	}
 	defer rows.Close()
 	r := scriptReader{Table: rows, area: frame.Area(), ids: map[string]int32{}, services: rows.Column("service|microservice")}
-	if r.times, r.users, r.actions = rows.Column("time|time_s"), rows.Column("user"), rows.Column("action"); min(r.times, r.users, r.actions) < 0 {
+	r.times, r.users, r.actions = rows.Column("time|time_s"), rows.Column("user"), rows.Column("action")
+	if min(r.times, r.users, r.actions) < 0 {
 		return nil, input.Origin{File: path}.Errorf("the header must have time, user, action, service, x and y")
 	}
 	if err := rows.Each(r.readRow); err != nil {
@@ -66,7 +67,8 @@ func (r *scriptReader) readRow() (err error) {
 	}
 	name, verb := r.Text(r.users), strings.Replace(strings.ToLower(r.Text(r.actions)), "minimise", "minimize", 1)
 	known := slices.Index(actionNames[:], verb)
-	switch c.action = action(known); {
+	c.action = action(known)
+	switch {
 	case name == "":
 		return errors.New("the user is missing")
 	case known < 0:

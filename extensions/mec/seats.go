@@ -10,7 +10,8 @@ type seats struct {
 }
 
 func (s *seats) take(user int) (seat int32) {
-	if s.taken++; s.vacant == 0 {
+	s.taken++
+	if s.vacant == 0 {
 		s.list = append(s.list, int32(user))
 		return int32(len(s.list) - 1)
 	}
@@ -20,7 +21,8 @@ func (s *seats) take(user int) (seat int32) {
 }
 
 func (s *seats) leave(seat int32) {
-	if s.taken--; s.taken == 0 {
+	s.taken--
+	if s.taken == 0 {
 		s.list, s.vacant = s.list[:0], 0
 	} else {
 		s.list[seat], s.vacant = ^s.vacant, seat+1

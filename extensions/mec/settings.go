@@ -78,7 +78,8 @@ func (*pick) Syntax(properties.Rules) string { return "first or random" }
 
 // Parse implements [properties.Parser].
 func (p *pick) Parse(v *properties.Value) error {
-	if *p = pick(strings.EqualFold(v.Text, "random")); !bool(*p) && !strings.EqualFold(v.Text, "first") {
+	*p = pick(strings.EqualFold(v.Text, "random"))
+	if !bool(*p) && !strings.EqualFold(v.Text, "first") {
 		return errors.New("must be first or random")
 	}
 	return nil

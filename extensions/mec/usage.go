@@ -72,7 +72,8 @@ func (s *slots) beginSlot() {
 			u.goAway()
 			continue
 		}
-		if u.at = position.At; position.Status == mobility.Jumped {
+		u.at = position.At
+		if position.Status == mobility.Jumped {
 			u.exit()
 		}
 		u.moveTo(position.At)
@@ -82,7 +83,8 @@ func (s *slots) beginSlot() {
 	}
 	s.random.Shuffle(len(s.intents), func(i, j int) { s.intents[i], s.intents[j] = s.intents[j], s.intents[i] })
 	s.slotEnd, s.left = e.engine.Later(e.set.Slot), 1
-	if s.scheduleAction(); e.Now() <= s.end() {
+	s.scheduleAction()
+	if e.Now() <= s.end() {
 		e.engine.At(&s.slotTimer, s.slotEnd)
 	}
 }

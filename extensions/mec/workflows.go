@@ -29,7 +29,8 @@ func (p *plan) addApps(w *scenario.World, apps []appSettings) {
 	}
 	steps, sound := 0, true
 	for _, set := range apps {
-		if steps += len(set.Workflow); len(set.Workflow) > maxSteps || steps > maxAllSteps {
+		steps += len(set.Workflow)
+		if len(set.Workflow) > maxSteps || steps > maxAllSteps {
 			set.Refuse("workflow", "is beyond the limit of %d microservices in a workflow, or %d in all", maxSteps, maxAllSteps)
 			return
 		}
@@ -43,7 +44,8 @@ func (p *plan) addApps(w *scenario.World, apps []appSettings) {
 			}
 			app.Steps = append(app.Steps, &Step{App: app, Index: i, Service: services[name]})
 		}
-		if p.apps, sound = append(p.apps, app), sound && set.Sound(); set.Sound() {
+		p.apps, sound = append(p.apps, app), sound && set.Sound()
+		if set.Sound() {
 			connect(app, set)
 		}
 	}

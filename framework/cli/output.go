@@ -48,7 +48,8 @@ func (o *Output) AddTo(command *cobra.Command) {
 // Open readies the folder, if there is one, for these files beyond the usual ones.
 func (o *Output) Open(inputs []string, files ...string) (err error) {
 	for i, format := range o.figures {
-		if o.figures[i] = strings.ToLower(strings.TrimSpace(format)); o.dir == "" || o.figures[i] != "svg" && o.figures[i] != "pdf" {
+		o.figures[i] = strings.ToLower(strings.TrimSpace(format))
+		if o.dir == "" || o.figures[i] != "svg" && o.figures[i] != "pdf" {
 			return input.Origin{File: "--figures"}.Errorf("takes svg, pdf or both, and needs --out")
 		}
 	}

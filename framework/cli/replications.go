@@ -46,7 +46,8 @@ func (r *replications) execute(ctx context.Context, command *cobra.Command, e *e
 		options.Progress = bar.showRuns
 	}
 	results, err := e.Execute(ctx, experiment.Store(store), options)
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return err
 	}
 	if results.Reused > 0 {
@@ -64,7 +65,8 @@ func scratchStore(path string) (store string, release func(), err error) {
 	cache, noCache := os.UserCacheDir()
 	path, noPath := filepath.Abs(path)
 	dir := filepath.Join(cache, "virga", uuid.NewSHA1(uuid.NameSpaceURL, []byte(path)).String())
-	if store = filepath.Join(dir, "runs"); noCache == nil && noPath == nil && os.MkdirAll(store, 0o700) == nil {
+	store = filepath.Join(dir, "runs")
+	if noCache == nil && noPath == nil && os.MkdirAll(store, 0o700) == nil {
 		lock := flock.New(filepath.Join(dir, "lock"))
 		if locked, _ := lock.TryLock(); locked {
 			return store, func() {

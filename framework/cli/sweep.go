@@ -68,7 +68,8 @@ func (a *App) checkShown(show []string, e *experiment.Experiment) error {
 	}
 	world, unbuilt := a.Registry.Build(e.Settings.Layers())
 	for i, metric := range show {
-		if show[i] = strings.ToLower(strings.TrimSpace(metric)); unbuilt != nil {
+		show[i] = strings.ToLower(strings.TrimSpace(metric))
+		if unbuilt != nil {
 			continue
 		}
 		if err := world.Metrics.Check(show[i]); err != nil {

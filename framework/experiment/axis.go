@@ -53,7 +53,8 @@ func ParseAxis(text string) (Axis, error) {
 		} else if values[0] == "" {
 			continue
 		}
-		if axis.Values = append(axis.Values, values...); len(axis.Values) > maxValues {
+		axis.Values = append(axis.Values, values...)
+		if len(axis.Values) > maxValues {
 			return axis, fmt.Errorf("%s: more than the limit of %d values", axis.Key, maxValues)
 		}
 	}

@@ -26,8 +26,10 @@ func (b *ballot) add(run *scenario.Outcome) {
 		at, b.camps = len(b.camps), append(b.camps, camp{first: run})
 	}
 	b.camps[at].runs++
-	if b.runs++; len(run.Alerts) > 0 {
-		if b.alerted++; b.alerts == nil {
+	b.runs++
+	if len(run.Alerts) > 0 {
+		b.alerted++
+		if b.alerts == nil {
 			b.alerts = run.Alerts
 		}
 	}
@@ -47,7 +49,8 @@ func (b *ballot) typical() (scenario.Outcome, int) {
 	}
 	largest := slices.MaxFunc(b.camps, func(a, b camp) int { return weight(a) - weight(b) })
 	typical := *largest.first
-	if typical.Runs, typical.Alerts = b.runs, b.alerts; b.runs == 1 {
+	typical.Runs, typical.Alerts = b.runs, b.alerts
+	if b.runs == 1 {
 		return typical, largest.runs
 	}
 	if len(typical.Findings) > 0 {

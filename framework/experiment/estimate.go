@@ -30,7 +30,8 @@ func (s samples) estimate() (means, halves metrics.Values) {
 	means, halves = metrics.Values{}, metrics.Values{}
 	quantiles := map[float64]float64{} // which are slow to find
 	for name, one := range s {
-		if means[name] = one.mean; one.n < 2 {
+		means[name] = one.mean
+		if one.n < 2 {
 			continue
 		}
 		if quantiles[one.n] == 0 {

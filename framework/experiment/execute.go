@@ -94,7 +94,8 @@ func (x *executor) do(ctx context.Context, run int) error {
 	combination := run / e.Runs
 	settings := e.registry.Resolve(e.layersOf(combination).WithFlag(runsFlag, "seed="+strconv.FormatInt(e.seed(combination, run%e.Runs), 10)))
 	id, failure := x.identifier.ID(settings)
-	if failure = cmp.Or(settings.Err(), failure); failure != nil {
+	failure = cmp.Or(settings.Err(), failure)
+	if failure != nil {
 		x.finish(run, id, nil, failure, &x.results.Failed)
 		return nil
 	}
@@ -153,7 +154,8 @@ func (x *executor) reporter() func(time.Duration, float64) {
 		}
 		x.lock.Lock()
 		defer x.lock.Unlock()
-		if x.results.UnderWay, told = x.results.UnderWay+done-told, done; done > 0 {
+		x.results.UnderWay, told = x.results.UnderWay+done-told, done
+		if done > 0 {
 			x.Progress(x.results.Progress)
 		}
 	}
@@ -164,7 +166,8 @@ func (x *executor) finish(run int, id uuid.UUID, outcome *scenario.Outcome, fail
 	defer x.lock.Unlock()
 	r := x.results
 	*count++
-	if r.runs[run].id = id; failure != nil {
+	r.runs[run].id = id
+	if failure != nil {
 		if x.failures[failure.Error()] == nil {
 			x.failures[failure.Error()] = &failure
 		}

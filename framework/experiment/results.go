@@ -70,7 +70,8 @@ func (r *Results) Combination(index int, visit func(Run)) (*Combination, error) 
 		}
 		votes.add(run.Outcome)
 		for name, value := range run.Outcome.Metrics {
-			if values.add(name, value); first.Outcome == nil {
+			values.add(name, value)
+			if first.Outcome == nil {
 				continue
 			}
 			if base, has := first.Outcome.Metrics[name]; has {
@@ -113,7 +114,8 @@ func (r *Results) Err() error {
 	counts, allRefused := map[*error]int{}, r.Failed == r.Total
 	for run, ticket := range r.runs {
 		if ticket.failure != nil {
-			if counts[ticket.failure]++; counts[ticket.failure] == 1 {
+			counts[ticket.failure]++
+			if counts[ticket.failure] == 1 {
 				kinds, allRefused = append(kinds, run), allRefused && input.IsProblem(*ticket.failure)
 			}
 		}

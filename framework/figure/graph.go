@@ -95,7 +95,8 @@ func drawRoute(c draw.Canvas, l layout, route []int) {
 		}
 		middle := (at.Y + entry.Y) / 2
 		path.CubeTo(vg.Point{X: at.X, Y: middle}, vg.Point{X: entry.X, Y: middle}, entry)
-		if at = entry; !last {
+		at = entry
+		if !last {
 			at = l.centres[stop].Add(ahead)
 			path.Line(at)
 		}

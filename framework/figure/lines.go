@@ -33,7 +33,8 @@ func Lines(labels Labels, curves []Curve, categories ...string) Figure {
 		if !trace.joined {
 			trace.shift = 5 * (vg.Length(i) - vg.Length(len(curves)-1)/2)
 		}
-		if p.Add(trace); curve.Name != "" {
+		p.Add(trace)
+		if curve.Name != "" {
 			legend = append(legend, trace.entry)
 		}
 		whole = whole && !slices.ContainsFunc(curve.Points, func(point Point) bool { return point.X != math.Trunc(point.X) })
@@ -43,7 +44,8 @@ func Lines(labels Labels, curves []Curve, categories ...string) Figure {
 			return slices.DeleteFunc(roundTicks(lo, hi), func(t plot.Tick) bool { return t.Value != math.Trunc(t.Value) })
 		})
 	}
-	if p.Y.Max *= 1.06; p.Y.Max == p.Y.Min {
+	p.Y.Max *= 1.06
+	if p.Y.Max == p.Y.Min {
 		p.Y.Max++
 	}
 	height := vg.Length(150)
@@ -112,7 +114,8 @@ type trace struct {
 func (t trace) DataRange() (xmin, xmax, ymin, ymax float64) {
 	xmin, xmax = math.Inf(1), math.Inf(-1)
 	for _, point := range t.points {
-		if xmin, xmax = min(xmin, point.X), max(xmax, point.X); !math.IsNaN(point.Y) {
+		xmin, xmax = min(xmin, point.X), max(xmax, point.X)
+		if !math.IsNaN(point.Y) {
 			ymin, ymax = min(ymin, point.Y), max(ymax, point.Y+point.Half)
 		}
 	}

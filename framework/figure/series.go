@@ -36,8 +36,10 @@ func OverTime(series metrics.Series, title, pattern string, featured ...string) 
 	peaks, matches := map[int]float64{}, []int{}
 	for i, name := range series.Names {
 		if matched, _ := path.Match(pattern, name); matched {
-			if peaks[i] = slices.MaxFunc(series.Values[i], cmp.Compare); peaks[i] > 0 { // in this order NaN is least
-				if matches = append(matches, i); slices.Contains(featured, name[:strings.LastIndex(name, ".")]) {
+			peaks[i] = slices.MaxFunc(series.Values[i], cmp.Compare)
+			if peaks[i] > 0 { // in this order NaN is least
+				matches = append(matches, i)
+				if slices.Contains(featured, name[:strings.LastIndex(name, ".")]) {
 					peaks[i] = math.Inf(1)
 				}
 			}

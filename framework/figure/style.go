@@ -98,7 +98,8 @@ func compose(labels Labels, p *plot.Plot, width, height vg.Length, legend []entr
 		p.Draw(draw.Crop(c, 2, -6, below+2, -4))
 		for i, entry := range legend {
 			x, y := c.Min.X+places[i].X, c.Min.Y+below-places[i].Y-lineHeight/2-3
-			if c.StrokeLine2(entry.line, x, y, x+swatch-3, y); entry.marker.Shape != nil {
+			c.StrokeLine2(entry.line, x, y, x+swatch-3, y)
+			if entry.marker.Shape != nil {
 				c.DrawGlyphNoClip(entry.marker, vg.Point{X: x + (swatch-3)/2, Y: y})
 			}
 			c.FillText(lettering(), vg.Point{X: x + swatch, Y: y}, clip(entry.name, width-2*swatch))

@@ -75,7 +75,8 @@ func (s *Set) Check(name string) error {
 // AtEdges has two functions called as the window opens and closes, the first at once if it is open.
 func (s *Set) AtEdges(opened, closed func()) {
 	s.opened.Observe(func(*Set) { opened() })
-	if s.closed.Observe(func(*Set) { closed() }); s.measuring {
+	s.closed.Observe(func(*Set) { closed() })
+	if s.measuring {
 		opened()
 	}
 }

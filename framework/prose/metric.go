@@ -49,7 +49,8 @@ func Interval(metric string, value, half float64) string {
 	case unit == " J" && size >= 3.6e6:
 		unit, scale = " kWh", 3.6e6
 	}
-	if value, half = value/scale, half/scale; !(half > 1e-9*math.Abs(value)) {
+	value, half = value/scale, half/scale
+	if !(half > 1e-9*math.Abs(value)) {
 		return Number(value) + unit
 	}
 	// Both end at the half-width's second digit, or at five digits of the value.

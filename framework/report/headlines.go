@@ -74,7 +74,8 @@ func (h *headlines) shown() []string {
 func (h *headlines) withErrors(names []string) (all []string) {
 	for _, metric := range names {
 		errors := ownerOf(metric) + ".error_pct"
-		if all = appendNew(all, metric); strings.Contains(metric, ".latency_") && slices.Contains(h.results.Metrics, errors) {
+		all = appendNew(all, metric)
+		if strings.Contains(metric, ".latency_") && slices.Contains(h.results.Metrics, errors) {
 			all = appendNew(all, errors)
 		}
 	}

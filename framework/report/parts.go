@@ -93,7 +93,8 @@ func (s *Sweep) Page() *Page {
 	if len(s.rows) < s.Combinations() {
 		results.Text = "These are the first combinations; sweep.csv has them all."
 	}
-	if p.add(results); s.hasDifferences() {
+	p.add(results)
+	if s.hasDifferences() {
 		p.add(scenario.Part{Title: "Differences", Text: s.differenceTitle(), Table: oneHeader(s.table(true))})
 	}
 	p.add(others)

@@ -130,7 +130,8 @@ func align(rows [][]string) []string {
 		for _, row := range rows {
 			width = max(width, utf8.RuneCountInString(row[column]))
 		}
-		if width += 2; column == 0 {
+		width += 2
+		if column == 0 {
 			width = 2 - width
 		}
 		for i, row := range rows {

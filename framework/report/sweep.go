@@ -42,7 +42,8 @@ func NewSweep(r *experiment.Results, show []string) *Sweep {
 // Add takes the next combination.
 func (s *Sweep) Add(c *experiment.Combination) {
 	s.consider(c)
-	if s.note(c); s.tradeoffs == nil {
+	s.note(c)
+	if s.tradeoffs == nil {
 		s.tradeoffs = c.Tradeoffs
 	}
 	charted := s.curves.wants(c)
@@ -97,7 +98,8 @@ func (s *Sweep) alerts() (alerts []string) {
 	if s.rows[0].Runs == 0 {
 		alerts = append(alerts, "The first combination failed, so there are no differences from it.")
 	}
-	if alerts = append(alerts, s.quoted...); s.alerted > len(s.quoted) {
+	alerts = append(alerts, s.quoted...)
+	if s.alerted > len(s.quoted) {
 		alerts = append(alerts, fmt.Sprintf("%d combinations have such alerts; --json lists them.", s.alerted))
 	}
 	return alerts

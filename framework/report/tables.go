@@ -42,7 +42,8 @@ func (t Tables) Write(r *experiment.Results, visit func(*experiment.Combination)
 		if err != nil {
 			return err
 		}
-		if visit(c); t.Combinations != nil {
+		visit(c)
+		if t.Combinations != nil {
 			combinations.Row(combinationRow(r, c)...)
 		}
 		if t.JSON != nil {

@@ -91,7 +91,8 @@ func (w *World) conclude() (*Result, error) {
 	if w.window.From > end {
 		result.Alert("The run ended at %s, before measure.from, so it has no rates or means.", prose.Time(end))
 	}
-	if w.OnEnd.Emit(result); w.Engine.Err() != nil {
+	w.OnEnd.Emit(result)
+	if w.Engine.Err() != nil {
 		return nil, w.Engine.Err()
 	}
 	return result, nil

@@ -92,7 +92,8 @@ func (e *Engine) Fire(timers int, limit time.Duration, stopWhenIdle bool) bool {
 
 // RunUntil fires every timer that is due before limit, and moves the clock there.
 func (e *Engine) RunUntil(limit time.Duration) error {
-	if e.Fire(math.MaxInt, limit, false); e.err == nil {
+	e.Fire(math.MaxInt, limit, false)
+	if e.err == nil {
 		e.now = max(e.now, limit)
 	}
 	return e.err

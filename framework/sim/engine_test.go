@@ -55,7 +55,8 @@ func TestTimersFireByTimeThenPhaseThenArming(t *testing.T) {
 					t.Fatalf("timer %d fired at %v, want %+v", id, engine.Now(), want)
 				}
 				forget(id)
-				if fired++; fired < 200 {
+				fired++
+				if fired < 200 {
 					for range rapid.IntRange(0, 3).Draw(t, "changes") {
 						meddle()
 					}

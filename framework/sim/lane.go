@@ -45,7 +45,8 @@ func (l *Lane) Start(t *Timer) {
 	}
 	e.arm(t)
 	l.ring[(l.first+l.length)&(len(l.ring)-1)] = laneEntry{t, at, t.order}
-	if l.length++; l.length == 1 {
+	l.length++
+	if l.length == 1 {
 		l.armHead()
 	}
 }
@@ -60,7 +61,8 @@ func (l *Lane) armHead() {
 func (l *Lane) pop() *Timer {
 	timer, order := l.ring[l.first].timer, l.head.order
 	l.first = (l.first + 1) & (len(l.ring) - 1)
-	if l.length--; l.length > 0 {
+	l.length--
+	if l.length > 0 {
 		l.armHead()
 	} else {
 		l.engine.heads.replay(l.head.leaf, vacancy(l.head.leaf))

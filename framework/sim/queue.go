@@ -49,7 +49,8 @@ func (q *queue) vacateTaken() {
 }
 
 func (q *queue) seat(t *Timer) {
-	if t.leaf, q.taken = q.taken, 0; t.leaf == 0 {
+	t.leaf, q.taken = q.taken, 0
+	if t.leaf == 0 {
 		t.leaf = q.freeLeaf()
 	}
 	q.timers[t.leaf] = t
@@ -84,7 +85,8 @@ func (q *queue) replay(leaf int32, at uint64) {
 		if rival.at == at {
 			break
 		}
-		if nodes[i] = (node{at, winner}); rival.at < at {
+		nodes[i] = (node{at, winner})
+		if rival.at < at {
 			at, winner = rival.at, rival.leaf
 		}
 	}

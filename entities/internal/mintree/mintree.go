@@ -14,7 +14,8 @@ func New(n int, value func(i int) float64) Tree {
 	leaves := 1 << bits.Len(uint(max(n, 1)-1))
 	t := make(Tree, 2*leaves)
 	for i := range leaves {
-		if t[leaves+i] = math.Inf(1); i < n {
+		t[leaves+i] = math.Inf(1)
+		if i < n {
 			t[leaves+i] = value(i)
 		}
 	}
@@ -39,7 +40,8 @@ func (t Tree) Min() float64 { return t[1] }
 func (t Tree) FirstAtMost(limit float64) (i int, ok bool) {
 	node := 1
 	for node < len(t)/2 {
-		if node *= 2; t[node] > limit {
+		node *= 2
+		if t[node] > limit {
 			node++
 		}
 	}

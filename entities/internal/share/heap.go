@@ -33,7 +33,8 @@ func (h heap[T]) rise(i int, j job[T]) int {
 // pop sinks the hole to the bottom before filling it, which saves comparisons.
 func (h *heap[T]) pop() {
 	jobs, last := (*h)[:len(*h)-1], (*h)[len(*h)-1]
-	if *h = jobs; len(jobs) == 0 {
+	*h = jobs
+	if len(jobs) == 0 {
 		return
 	}
 	hole := 0

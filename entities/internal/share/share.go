@@ -94,7 +94,8 @@ func (s *Share[T]) cancel(ticket Ticket) {
 	if s.cancelled == nil {
 		s.cancelled = map[uint64]struct{}{}
 	}
-	if s.cancelled[ticket.stamp] = struct{}{}; len(s.cancelled) > len(s.jobs)/2 {
+	s.cancelled[ticket.stamp] = struct{}{}
+	if len(s.cancelled) > len(s.jobs)/2 {
 		s.jobs.filter(s.isCancelled)
 		clear(s.cancelled)
 	}
@@ -122,7 +123,8 @@ func (s *Share[T]) rearm() {
 	s.next, s.portion, s.rate = s.jobs[0].item, 1, s.speed
 	if excess := s.asked - s.lanes; excess > 0 {
 		s.portion = s.lanes / s.asked
-		if s.rate *= s.portion; s.contention > 0 {
+		s.rate *= s.portion
+		if s.contention > 0 {
 			s.rate /= 1 + s.contention*excess
 		}
 	}

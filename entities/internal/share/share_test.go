@@ -36,11 +36,13 @@ func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 			}
 			for _, j := range jobs {
 				j.left -= float64(engine.Now()-walked) * speed * min(1, lanes/asked) / (1 + contention*max(0, asked-lanes))
-				if backlog += j.left * j.lanes; j.left < -slack {
+				backlog += j.left * j.lanes
+				if j.left < -slack {
 					t.Fatalf("a job ran over by %v", -j.left)
 				}
 			}
-			if walked = engine.Now(); fast.Len() != len(jobs) || math.Abs(fast.Backlog()-backlog) > slack*asked {
+			walked = engine.Now()
+			if fast.Len() != len(jobs) || math.Abs(fast.Backlog()-backlog) > slack*asked {
 				t.Fatalf("%d jobs owe %v; want %d and %v", fast.Len(), fast.Backlog(), len(jobs), backlog)
 			}
 		}
@@ -49,7 +51,8 @@ func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 			jobs = slices.DeleteFunc(jobs, func(other *job) bool { return other == j })
 		}
 		fast.Init(&engine, func() {
-			if walk(); fast.Next().left > slack {
+			walk()
+			if fast.Next().left > slack {
 				t.Fatalf("a job ended with %v to go", fast.Next().left)
 			}
 			remove(fast.Next())
@@ -76,7 +79,8 @@ func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 			},
 			"": func(*rapid.T) { walk() },
 		})
-		if _ = engine.Run(); lanes*speed > 0 && len(jobs) > 0 {
+		_ = engine.Run()
+		if lanes*speed > 0 && len(jobs) > 0 {
 			t.Fatalf("%d jobs never ended", len(jobs))
 		}
 	})

@@ -50,7 +50,8 @@ func (c *courses) observe(w *walk, at geo.Point) {
 	if last.squares > stillMetres*stillMetres {
 		now.heading = int32(math.Round(math.Atan2(last.sum.Y, last.sum.X)/(2*math.Pi)*headings)+headings) % headings
 	}
-	if w.local = c.local[now]; w.local == nil {
+	w.local = c.local[now]
+	if w.local == nil {
 		w.local = &strides{}
 		c.local[now] = w.local
 	}

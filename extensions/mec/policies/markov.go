@@ -54,7 +54,8 @@ func (m *Markov) Predict(s *mec.Situation) mec.Forecast {
 	if doing := (activity{u.Step(), u.Phase()}); h.habit == nil || doing != h.activity {
 		h.activity, h.habit = doing, m.habitOf(doing, e.Apps())
 	}
-	if h.since = e.Now(); s.Event == mec.Moved {
+	h.since = e.Now()
+	if s.Event == mec.Moved {
 		m.courses.observe(&h.walk, u.At())
 	}
 	m.chances = m.chances[:0]

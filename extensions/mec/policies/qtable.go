@@ -83,7 +83,8 @@ func (r *row) choose(epsilon float64, random *rand.Rand) (best int) {
 		if value > r.q[best] {
 			best, equals = action, 1
 		} else if value == r.q[best] {
-			if equals++; random.IntN(equals) == 0 {
+			equals++
+			if random.IntN(equals) == 0 {
 				best = action
 			}
 		}

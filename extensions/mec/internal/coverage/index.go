@@ -77,7 +77,8 @@ func (x *Index) forCell(p geo.Point, nearest int) []Disc {
 		closest := x.search(kdtree.NewNKeeper(nearest), centre)
 		found = x.within(centre, closest[len(closest)-1].At.Distance(centre)+2*toCorner)
 	}
-	if x.remembered += len(found) + 2; x.remembered > mostRemembered {
+	x.remembered += len(found) + 2
+	if x.remembered > mostRemembered {
 		clear(x.cells)
 		x.remembered = 0
 	}

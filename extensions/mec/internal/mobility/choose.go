@@ -92,7 +92,8 @@ func (l *logbook) sample(users []*userLog) (places []geo.Coordinates) {
 	for _, user := range users {
 		for _, e := range user.entries {
 			if area.Contains(e.place) {
-				if seen++; seen%every == 0 {
+				seen++
+				if seen%every == 0 {
 					places = append(places, e.place)
 				}
 			}
@@ -127,8 +128,10 @@ func (l *logbook) track(user *userLog) (t track, jumps int) {
 			f.time = e.time - l.start()
 		}
 		f.jump = i > 0 && before.Distance(at) > max(gpsNoise, topSpeed*(f.time-t.fixes[i-1].time).Seconds())
-		if before = at; area.Contains(e.place) {
-			if f.Position = (Position{at, Present}); f.jump {
+		before = at
+		if area.Contains(e.place) {
+			f.Position = (Position{at, Present})
+			if f.jump {
 				jumps++
 			}
 		}

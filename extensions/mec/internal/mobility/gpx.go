@@ -49,9 +49,11 @@ func (g *gpx) close(name, text []byte) (err error) {
 	if g.depth == 0 {
 		return nil
 	}
-	switch g.depth--; {
+	g.depth--
+	switch {
 	case g.depth == 1 && string(name) == "time":
-		if text = bytes.TrimSpace(text); len(text) > 0 {
+		text = bytes.TrimSpace(text)
+		if len(text) > 0 {
 			if g.point.time, err = g.dates.Parse(string(text)); err != nil {
 				return fmt.Errorf("%s %w", input.Quote(string(text)), err)
 			}

@@ -50,7 +50,8 @@ func newLogbook(o Options) *logbook {
 
 // expect declares whether a file has times.
 func (l *logbook) expect(times bool) error {
-	if l.timed, l.standing = l.timed || times, l.standing || !times; l.timed && l.standing {
+	l.timed, l.standing = l.timed || times, l.standing || !times
+	if l.timed && l.standing {
 		return errors.New("some files in this folder have times and some have none; keep one kind")
 	}
 	return nil
@@ -80,13 +81,15 @@ func (l *logbook) add(name string, e entry) error {
 		return nil
 	}
 	if l.latest == nil || l.latest.name != name {
-		if l.latest = l.byName[name]; l.latest == nil {
+		l.latest = l.byName[name]
+		if l.latest == nil {
 			l.latest = &userLog{name: strings.Clone(name)}
 			l.byName[l.latest.name], l.users = l.latest, append(l.users, l.latest)
 		}
 	}
 	l.latest.entries = append(l.latest.entries, e)
-	if l.held++; l.held > l.pruneAt {
+	l.held++
+	if l.held > l.pruneAt {
 		l.prune()
 	}
 	switch {

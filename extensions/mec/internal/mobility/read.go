@@ -73,7 +73,8 @@ func readFile(path string, log *logbook) error {
 	head, err := io.ReadAll(io.LimitReader(text, 256))
 	text.Close()
 	isEmpty := len(head) == 0
-	switch head = bytes.TrimSpace(head); {
+	head = bytes.TrimSpace(head)
+	switch {
 	case err != nil:
 		return input.Origin{File: path}.Errorf("%v", input.Cause(err))
 	case bytes.HasPrefix(head, []byte("<")):

@@ -45,7 +45,8 @@ func (f *fcd) open(name, attributes []byte) (err error) {
 		if f.now, err = table.Elapsed(text, time.Second); strings.Contains(text, ":") {
 			f.now, err = table.Clock(text) // written with --human-readable-time
 		}
-		if f.inStep = true; err != nil {
+		f.inStep = true
+		if err != nil {
 			return fmt.Errorf("a timestep needs a time in seconds, found %s", input.Quote(text))
 		}
 	case "vehicle":
@@ -85,7 +86,8 @@ func (f *fcd) begin(x, y []byte) error {
 	if f.begun {
 		return nil
 	}
-	if f.begun = true; f.units == "" {
+	f.begun = true
+	if f.units == "" {
 		f.units = geo.Metres
 		if _, ok := parsePlace(x, y, geo.Degrees); ok && geoDigits.Match(x) && geoDigits.Match(y) {
 			f.units = geo.Degrees

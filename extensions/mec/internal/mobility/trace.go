@@ -94,7 +94,8 @@ func (t *Trace) Bounds() geo.Box {
 	for _, track := range t.tracks {
 		for _, fix := range track.fixes {
 			if fix.Status == Present {
-				if seen++; seen%every == 0 {
+				seen++
+				if seen%every == 0 {
 					xs, ys = append(xs, fix.At.X), append(ys, fix.At.Y)
 				}
 			}

@@ -67,7 +67,8 @@ func (w *xmlWalker) walk() error {
 	parser.EmitSelfClosingTag = true
 	for {
 		event, err := parser.Event()
-		switch w.unread = 0; {
+		w.unread = 0
+		switch {
 		case err != nil:
 			return err
 		case event.Type() == gosax.EventEOF && (w.depth > 0 || w.format == nil):
@@ -94,13 +95,15 @@ func (w *xmlWalker) take(event gosax.Event) error {
 		}
 	case gosax.EventStart:
 		name, attributes := gosax.Name(event.Bytes)
-		if w.depth, w.content = w.depth+1, w.content[:0]; w.depth == 1 {
+		w.depth, w.content = w.depth+1, w.content[:0]
+		if w.depth == 1 {
 			return w.openRoot(localName(name))
 		}
 		return w.format.open(localName(name), attributes)
 	case gosax.EventEnd:
 		name, _ := gosax.Name(event.Bytes)
-		if w.depth--; w.depth < 0 {
+		w.depth--
+		if w.depth < 0 {
 			return fmt.Errorf("%s closes no element", input.Quote(string(event.Bytes)))
 		}
 		return w.format.close(localName(name), w.content)

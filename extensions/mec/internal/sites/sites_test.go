@@ -100,7 +100,8 @@ func TestGeneratedSitesCoverTheirCity(t *testing.T) {
 		spot := geo.Point{X: rapid.Float64Range(0, box.Max.X).Draw(t, "x"), Y: rapid.Float64Range(0, box.Max.Y).Draw(t, "y")}
 		nearest := math.Inf(1)
 		for _, site := range made {
-			if nearest = min(nearest, site.At.Distance(spot)); box.With(site.At) != box {
+			nearest = min(nearest, site.At.Distance(spot))
+			if box.With(site.At) != box {
 				t.Fatalf("%v is outside %v", site, box)
 			}
 		}

@@ -31,7 +31,8 @@ func TestNoOtherMatchingIsCheaper(t *testing.T) {
 		costs := rapid.SliceOfN(rapid.SliceOfN(cost, columns, columns), 1, columns).Draw(t, "costs")
 		matching, total := solver.Match(costs), 0.0
 		for row, column := range matching {
-			if total += costs[row][column]; slices.Index(matching, column) != row {
+			total += costs[row][column]
+			if slices.Index(matching, column) != row {
 				t.Fatalf("%v uses a column twice", matching)
 			}
 		}
