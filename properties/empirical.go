@@ -27,12 +27,12 @@ func empirical(v *Value, name string) (Distribution, error) {
 	if err != nil {
 		return Distribution{}, err
 	}
-	rows, column, err := table.OpenList(path, func(heading string) bool { return v.Dimension.unitIn(heading) != "" })
+	rows, column, err := table.OpenList(path, func(heading string) bool { return v.Dimension.UnitIn(heading) != "" })
 	if err != nil {
 		return Distribution{}, err
 	}
 	defer rows.Close()
-	usualUnit := v.Dimension.unitIn(rows.Heading(column))
+	usualUnit := v.Dimension.UnitIn(rows.Heading(column))
 	var samples []float64
 	err = rows.Each(func() error {
 		if len(samples) == maxSamples {
@@ -51,8 +51,8 @@ func empirical(v *Value, name string) (Distribution, error) {
 	return Distribution{stat.Mean(samples, nil), func(r *rand.Rand) float64 { return samples[r.IntN(len(samples))] }}, nil
 }
 
-// unitIn returns the unit that ends a heading, if it is one of the dimension's.
-func (d Dimension) unitIn(heading string) string {
+// UnitIn returns the unit that ends a heading, if it is one of the dimension's.
+func (d Dimension) UnitIn(heading string) string {
 	if match := headingUnit.FindStringSubmatch(strings.TrimSpace(heading)); match != nil {
 		if _, err := d.scale(match[1]); err == nil {
 			return match[1]

@@ -206,7 +206,7 @@ func (p predictor) Predict(s *mec.Situation) mec.Forecast { return p(s) }
 func TestLookaheadFollowsItsPredictor(t *testing.T) {
 	// The user skips b, and is about to go east.
 	seer := scenario.Module{Name: "seer", Policies: []scenario.Policy{mec.Predictors.Stateless("seer", "", predictor(func(s *mec.Situation) mec.Forecast {
-		return mec.Forecast{Next: []mec.Chance{{Service: s.Edge.Services()[2], Probability: 1}}, At: s.Edge.Servers()[1].At}
+		return mec.Forecast{Next: []mec.Chance{{Service: s.Edge.Services()[2], Probability: 1}}, Stride: s.Edge.Servers()[1].At.Minus(s.User.At())}
 	}))}}
 	layers := scripted(t, "0s,u,invoke,a,700,0; 1s,u,move,,1500,0; 2s,u,invoke,c", "edge.policy = lookahead")
 	simulate(t, layers).waited(waits{"u": 50}).is("edge.migrations", 1)
@@ -231,7 +231,7 @@ func TestMarkovLearnsTheChancesAndTheWay(t *testing.T) {
 				for _, next := range forecast.Next {
 					last[next.Service.Name] = next.Probability
 				}
-				miss = math.Abs(forecast.At.X - u.At().X - 100)
+				miss = math.Abs(forecast.Stride.X - 100)
 			}
 		})
 	})

@@ -71,7 +71,9 @@ func TestWhatAnInvocationWaitsFor(t *testing.T) {
 		"its turn, under a limit on starts":      {"0s,u,invoke,a; 0s,v,invoke,b; 5ms,w,invoke,c", "edge.concurrent-starts = 1", waits{"u": 25, "v": 50, "w": 70}},
 		"a turn that comes early":                {"0s,u,invoke,a; 0s,v,invoke,b; 5ms,u,exit", "edge.concurrent-starts = 1", waits{"v": 30}},
 		"another user's prefetch":                {"0s,u,invoke,a; 30ms,v,invoke,c", "edge.concurrent-starts = 1; edge.policy = prefetch-next", waits{"v": 20 + 25}},
-		"nothing during the warm-up":             {"0s,u,invoke,a; 2s,u,invoke,b", "edge.warm-up = 1s", waits{"u": 25}},
+		"no prefetch of its own that it displaces": {"0s,u,invoke,a; 30ms,u,invoke,d",
+			prefetchAll + "; app.other.workflow = d; microservice.d.memory = 512MiB; edge.memory = 768MiB; edge.concurrent-starts = 1", waits{"u": 25 + 25}},
+		"nothing during the warm-up": {"0s,u,invoke,a; 2s,u,invoke,b", "edge.warm-up = 1s", waits{"u": 25}},
 	} {
 		t.Run(name, func(t *testing.T) { simulate(t, scripted(t, here+c.rows, c.settings)).waited(c.want) })
 	}
@@ -80,6 +82,30 @@ func TestWhatAnInvocationWaitsFor(t *testing.T) {
 func TestAMigrationWithoutRoomStaysInTheCloudUntilTheNextInvocation(t *testing.T) {
 	simulate(t, scripted(t, "0s,u,invoke,a,0,0; 0s,v,invoke,b,1500,0; 2s,u,move,,1500,0; 4s,v,exit; 5s,u,move,,1400,0; 7s,u,invoke,b; 10s,u,exit", "edge.memory = 256MiB")).
 		waited(waits{"u": 50}).is("edge.migrations", 1).is("edge.cloud_pct", 0).is("edge.out_of_range_pct", 100*5.0/(10+4))
+}
+
+func TestPercentilesCoverTheSameWaitsAsTheMean(t *testing.T) {
+	layers := scripted(t, "0s,u,invoke,a,0,0; 5s,u,invoke,b", "microservice.b.start = 60s; duration = 10s")
+	simulate(t, layers).near("edge.wait_p95_ms", 60_000, 0.001)
+	simulate(t, with(layers, "measure.from = 10ms; measure.to = 6s")).is("edge.wait_mean_ms", 60_000).is("edge.wait_p95_ms", 60_000)
+}
+
+func TestARowThatEndsATaskDoesNotMigrateIt(t *testing.T) {
+	simulate(t, scripted(t, "0s,Ann,invoke,a,0,0; 1s,ann,invoke,b,1500,0; 2s,ANN,exit,,0,0")).is("edge.migrations", 0).waited(waits{"Ann": 50})
+}
+
+func TestWhatEmptiesTheFiguresIsSaid(t *testing.T) {
+	sites := "x,y,memory_gib"
+	for i := range 9 {
+		sites += fmt.Sprintf("\n%d,%d,2", 400*(i%3), 400*(i/3))
+	}
+	layers := settings("duration = 1h; app.x.workflow = a; edge.sites = " + file(t, "sites.csv", sites+"\n90000,0,3"))
+	if o := quickly(t, layers).is("edge.uncovered_pct", 0).is("edge.memory_total_gib", 21); len(o.Alerts) > 0 {
+		t.Error("a stray site should draw no users away, but:", o.Alerts)
+	}
+	quickly(t, with(layers, "edge.radius = 30m")).says("No site covered the users at")
+	quickly(t, with(layers, "microservice.a.memory = 4GiB")).says("No server has the memory for a container of a")
+	quickly(t, with(layers, "mobility.file = "+file(t, "trace.csv", "id,time,x,y\nu,0,0,0"))).says("The trace ends at 300 s")
 }
 
 func TestTheWarmUpCountsForNothing(t *testing.T) {
@@ -110,6 +136,7 @@ func TestLatencyFromEndToEnd(t *testing.T) {
 	latency("0s,u,invoke,a,0,0; 0s,v,invoke,a,0,0").is("edge.latency_mean_ms", (215+225)/2+48)
 	// Work that is done migrates with the state.
 	latency("0s,u,invoke,a,0,0; 85ms,u,move,,1500,0").is("edge.latency_mean_ms", 85+30+40+48)
+	latency("0s,u,invoke,a,0,0; 5ms,u,move,,1500,0").is("edge.latency_mean_ms", 25+30+100+48).is("edge.migration_mean_ms", 30)
 	latency("0s,u,invoke,a,0,9000").is("edge.latency_mean_ms", 50+100+8)
 	latency("0s,u,invoke,a,0,0; 128ms,u,invoke,b").is("edge.error_pct", 50).is("edge.latency_mean_ms", 25)
 	latency("0s,u,invoke,a,0,0; 1s,u,exit", "edge.cores = 2; edge.power = linear(10W, 30W)").is("total.energy_j", 2*10+0.1*10)
@@ -178,6 +205,7 @@ func TestEdgesThatCannotWorkAreRefused(t *testing.T) {
 		"edge.policy = lookahed":                      "did you mean lookahead?",
 		"edge.memory = 1GiB; edge.provision = 100%":   "cannot be used with edge.memory",
 		"edge.warm-up = 2h":                           "shorter than the duration",
+		"edge.area = -122.5, 37.7, -122.3, 37.8":      "has longitude first",
 		"edge.slot = 1us":                             "beyond the limit",
 		"edge.power = linear(1W, 2W)":                 "needs edge.cores",
 		"usage.next = 90%":                            "more than 100%",
@@ -193,7 +221,7 @@ func TestEdgesThatCannotWorkAreRefused(t *testing.T) {
 		"0s,u,move,,0,0; 1s,u,invok,a":  "script.csv:3: there is no action \"invok\"; did you mean invoke?",
 		"0s,u,move,,0,0; 1s,u,invoke,z": "script.csv:3: no workflow has a microservice",
 		"5,u,move,,0,0":                 "script.csv:2: \"5\" needs a unit",
-		"0s,u,move,,0":                  "script.csv:2: a move needs both",
+		"0s,u,move,,0":                  "script.csv:2: a place needs both",
 	} {
 		if got := failure(t, scripted(t, rows)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", rows, got, want)

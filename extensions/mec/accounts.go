@@ -21,6 +21,7 @@ type ledger struct {
 	migrations, migrated, migrating float64
 	used, discarded                 float64 // prefetched tasks
 	earned, atStake                 float64 // terms of the reward: the positive ones, and the sizes of all
+	positions, uncovered            float64 // read at the start of a slot
 	answered, unanswered, latency   float64
 }
 

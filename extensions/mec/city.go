@@ -30,12 +30,12 @@ func (p *plan) movement(w *scenario.World, set mobilitySettings) mobility.Moveme
 	if p.trace != nil {
 		return p.trace
 	}
-	box := geo.Box{Min: p.sites[0].At, Max: p.sites[0].At}
+	var places []geo.Point
 	for _, site := range p.sites {
 		reach := geo.Point{X: site.Radius, Y: site.Radius}.Times(0.25)
-		box = box.With(site.At.Plus(reach)).With(site.At.Minus(reach))
+		places = append(places, site.At.Plus(reach), site.At.Minus(reach))
 	}
-	return mobility.Generate(cmp.Or(set.Users, usualUsers), box, set.Speed.Times(metresPerSecond), w.Stream("mobility"))
+	return mobility.Generate(cmp.Or(set.Users, usualUsers), geo.Bulk(places), set.Speed.Times(metresPerSecond), w.Stream("mobility"))
 }
 
 // placeServers generates the sites if no file has them, and gives them their radii and servers.

@@ -128,6 +128,11 @@ func (c *container) becomeWarm() {
 	c.waiters = c.waiters[:0]
 }
 
+// isHeldUp reports whether a start has to wait for others.
+func (c *container) isHeldUp() bool {
+	return c.state == queued || c.state == cold && len(c.server.starts) >= c.edge.set.ConcurrentStarts
+}
+
 // untilWarm is exact unless the start is held up, and then it is an estimate.
 func (c *container) untilWarm() time.Duration {
 	switch c.state {

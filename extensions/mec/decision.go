@@ -23,7 +23,9 @@ func (u *User) decide(event Event) {
 	if to == nil || from == nil && !event.Invokes() { // what is in the cloud stays there
 		to = s.Usual()
 	}
-	if migrates := from != to && !event.Invokes(); migrates || event != Moved || !d.Keep || len(d.Prefetch) > 0 {
+	migrates := from != to && !event.Invokes()
+	changesNothing := event == Moved && !migrates && d.Keep && len(d.Prefetch) == 0
+	if !changesNothing {
 		u.carryOut(event, &d, to, migrates)
 	}
 	u.noteRange()
@@ -98,11 +100,12 @@ func (u *User) migrate(to *Server) {
 	u.endTask()
 	e.ledger().migrations++
 	u.migrations++
+	u.invocation.moved = max(e.Now(), u.invocation.began+u.invocation.booked) // what the user waits for goes first
 	if to == nil {
-		u.request.resumeInCloud(u.step.Service.Migrate)
+		u.request.resumeInCloud(u.invocation.migrated(u.step.Service) - e.Now())
 	} else {
 		u.newTaskOn(to)
-		u.task.migrates, u.invocation.moved = true, e.Now()
+		u.task.migrates = true
 	}
 	e.OnMigrate.Emit(Migration{u, from, to})
 }

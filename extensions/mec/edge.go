@@ -71,6 +71,9 @@ func (e *Edge) Slot() time.Duration { return e.set.Slot }
 // CloudWait returns what an invocation waits if no server takes it.
 func (e *Edge) CloudWait() time.Duration { return e.set.CloudWait }
 
+// Memory returns the bytes that all containers hold.
+func (e *Edge) Memory() float64 { return e.memory.Level() }
+
 // Apps returns the applications, by ID.
 func (e *Edge) Apps() []*App { return e.apps }
 

@@ -1,15 +1,20 @@
 package mec
 
-import "time"
+import (
+	"time"
+)
 
 // An invocation is a user's wait for the microservice in use. The wait is booked in full when it
-// begins, so that it counts even if the user or the run does not see it out. Only a limit on starts
-// can make that figure wrong, and it is corrected when the wait is over.
+// begins, so that it counts even if the user or the run does not see it out. Only under a limit on
+// starts is that an estimate, which stays open until it can be corrected.
 type invocation struct {
 	began, booked time.Duration
 	moved         time.Duration // when the task last began to migrate
 	open          bool
 }
+
+// migrated returns the earliest that the latest migration can be over.
+func (i *invocation) migrated(service *Service) time.Duration { return i.moved + service.Migrate }
 
 // beginInvocation has the user's step served by a server, or with nil by the cloud.
 func (u *User) beginInvocation(s *Server) {
@@ -27,10 +32,13 @@ func (u *User) beginInvocation(s *Server) {
 		return
 	}
 	u.useTaskOn(s)
-	if u.task.progress == ready {
+	switch {
+	case u.task.progress == ready:
 		u.taskIsReady()
-	} else {
+	case u.task.container.isHeldUp():
 		u.book(u.remaining(&u.task))
+	default:
+		u.closeWait()
 	}
 }
 

@@ -37,6 +37,8 @@ func edgeMetrics() metrics.Family[*Edge] {
 		metrics.Ratio("out_of_range_pct", "Share of active time served by the cloud, or by a server that does not cover the user.",
 			func(e *Edge) float64 { return 100 * e.outOfRange.Area(e.clock()) },
 			func(e *Edge) float64 { return e.active.Area(e.clock()) }).WithSeries(),
+		per("uncovered_pct", "Share of the users' positions that no site covered, and at which they did nothing.", 100,
+			func(l *ledger) (float64, float64) { return l.uncovered, l.positions }),
 		per("reward_pct", "The paper's reward, scaled so that 0 is all prefetching unused and 100 is all used.", 100,
 			func(l *ledger) (float64, float64) { return l.earned, l.atStake }).WithSeries(),
 		metrics.Final("table_kib", "Memory of what the policy has learned, if it can be saved.", (*Edge).tableKibibytes),

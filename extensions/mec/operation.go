@@ -39,9 +39,6 @@ func (u *User) proceed() {
 	}
 	c := t.container
 	t.progress = underWay
-	if t.migrates {
-		u.due = u.edge.engine.Later(t.Service.Migrate)
-	}
 	if c.state == cold {
 		boot := t.Service.Start
 		t.founds = true
@@ -71,18 +68,31 @@ func (u *User) interrupt(t *Task) {
 
 func (u *User) containerIsWarm() {
 	e, t := u.edge, u.unready()
-	switch lanes := &e.kinds[t.Service.ID]; {
-	case t.migrates && t.founds:
-		lanes.restores.Start(&u.timer)
-	case t.migrates && u.due == e.engine.Later(t.Service.Migrate):
-		lanes.migrations.Start(&u.timer)
+	switch {
 	case t.migrates:
-		e.engine.At(&u.timer, u.due)
+		u.restore(t)
 	case t.founds:
 		u.finishOperation()
 	default:
 		u.due = e.engine.Later(t.Service.Spawn)
-		lanes.spawns.Start(&u.timer)
+		e.kinds[t.Service.ID].spawns.Start(&u.timer)
+	}
+}
+
+// restore is what remains of a migration once its container is warm.
+func (u *User) restore(t *Task) {
+	e := u.edge
+	rest, afterStart := u.invocation.migrated(t.Service)-e.Now(), max(0, t.Service.Migrate-t.Service.Start)
+	if t.founds {
+		rest = max(rest, afterStart)
+	}
+	switch lanes := &e.kinds[t.Service.ID]; rest {
+	case t.Service.Migrate:
+		lanes.migrations.Start(&u.timer)
+	case afterStart:
+		lanes.restores.Start(&u.timer)
+	default:
+		e.engine.After(&u.timer, rest)
 	}
 }
 

@@ -1,9 +1,11 @@
 package mec
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -123,6 +125,11 @@ func (p *plan) refuseConflicts(w *scenario.World, moves mobilitySettings, uses u
 	if p.set.WarmUp >= w.Duration() {
 		p.set.Refuse("warm-up", "must be shorter than the duration, or nothing is measured")
 	}
+}
+
+// Largest returns the microservice that takes the most memory.
+func (p *plan) Largest() *Service {
+	return slices.MaxFunc(p.services, func(a, b *Service) int { return cmp.Compare(a.Memory, b.Memory) })
 }
 
 // end returns when the run does, give or take a slot.

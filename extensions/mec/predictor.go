@@ -17,8 +17,8 @@ const Predictors scenario.PolicyKind[Predictor] = "edge-predictor"
 type Forecast struct {
 	// Next lists the microservices that the user may invoke next. The predictor may reuse the list.
 	Next []Chance
-	// At is where the user will be, give or take Spread metres.
-	At     geo.Point
+	// Stride leads to where the user will be, give or take Spread metres.
+	Stride geo.Point
 	Spread float64
 }
 

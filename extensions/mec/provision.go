@@ -1,6 +1,7 @@
 package mec
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -15,12 +16,9 @@ import (
 func (p *plan) memoryOfServers(w *scenario.World) (func(server int) float64, error) {
 	if !p.set.Has("provision") {
 		random := w.Stream(p.set.Key("memory"))
-		return func(server int) float64 { return p.set.Memory.Of(server, random) }, nil
+		return func(server int) float64 { return cmp.Or(p.hosts[server].Memory, p.set.Memory.Of(server, random)) }, nil
 	}
-	largest := 0.0
-	for _, service := range p.services {
-		largest = max(largest, service.Memory)
-	}
+	largest := p.Largest().Memory
 	trial, err := p.tryOnDemand(w.Context(), w.Duration())
 	return func(server int) float64 { return max(largest, p.set.Provision*trial.servers[server].peak) }, err
 }

@@ -3,6 +3,7 @@ const { metres, servers, names, frames } = data;
 const colours = { idle: "#8c959f", active: "#0072b2", minimized: "#cc79a7", "in the cloud": "#000000", migration: "#d55e00", server: "#009e73" };
 const phases = [null, "idle", "active", "minimized"];
 const framesPerSecond = 4;
+const mostOutlines = 60;
 
 function add(parent, tag, properties, style) {
   const element = parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -47,10 +48,11 @@ function penOf(surface) {
   return pen;
 }
 
-function disc(pen, place, radius, colour) {
-  pen.fillStyle = colour;
+function disc(pen, place, radius, fillStyle, strokeStyle) {
+  Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1 });
   pen.beginPath();
   pen.arc(...onScreen(place), radius, 0, 2 * Math.PI);
+  pen.stroke();
   pen.fill();
 }
 
@@ -65,7 +67,8 @@ function line(pen, from, to, thickness, colour) {
 function drawBackdrop() {
   scale = (canvas.clientWidth || 720) / width;
   const pen = penOf(backdrop);
-  sites.forEach(site => disc(pen, site, site[2] * scale, "#eef4f1"));
+  sites.forEach(site => disc(pen, site, site[2] * scale, "#eef4f1", "#eef4f1"));
+  if (sites.length <= mostOutlines) sites.forEach(site => disc(pen, site, site[2] * scale, "transparent", "#b9c7c1"));
   const bar = 10 ** Math.floor(Math.log10(width * metres / 3));
   line(pen, [8 / scale, 8 / scale], [8 / scale + bar / metres, 8 / scale], 2, "#57606a");
   Object.assign(pen, { fillStyle: "#57606a", font: "12px sans-serif" });
@@ -77,15 +80,15 @@ function drawFrame() {
   clock.textContent = timeOfDay(frame.seconds);
   pen.drawImage(backdrop, 0, 0, width * scale, height * scale);
   sites.forEach((site, i) => {
-    const side = 2 + 2.5 * Math.sqrt(frame.containers[i]), [x, y] = onScreen(site);
-    pen.fillStyle = side > 2 ? colours.server : "#b9c7c1";
+    const side = (sites.length <= mostOutlines ? 8 : 3) + 2.5 * Math.sqrt(frame.containers[i]), [x, y] = onScreen(site);
+    pen.fillStyle = frame.containers[i] > 0 ? colours.server : "#a9bab3";
     pen.fillRect(x - side / 2, y - side / 2, side, side);
   });
   inGroups(frame.migrations, 2).forEach(([from, to]) => line(pen, sites[from], sites[to], 1.5, colours.migration));
   for (const [phase, x, y, server] of inGroups(frame.users, 4).filter(([phase]) => phases[phase])) {
     const colour = colours[server < 0 && phases[phase] !== "idle" ? "in the cloud" : phases[phase]];
     if (server >= 0) line(pen, [x, y], sites[server], 0.6, colour);
-    disc(pen, [x, y], 2.5, colour);
+    disc(pen, [x, y], 2.5, colour, "#ffffff");
   }
 }
 

@@ -43,7 +43,9 @@ func (s *script) drive(e *Edge) {
 }
 
 func (c *cue) play(u *User) {
-	if c.moves {
+	if c.moves && (c.action == invoke || c.action == exit) {
+		u.at = c.point // the task is about to end, and so does not migrate
+	} else if c.moves {
 		u.moveTo(c.point)
 	}
 	switch {

@@ -73,17 +73,18 @@ func (r *scriptReader) readRow() (err error) {
 		return errors.New("the user is missing")
 	case known < 0:
 		return fmt.Errorf("there is no action %s%s", input.Quote(verb), input.Suggest(verb, actionNames[:]))
-	case c.action == move && !c.moves:
-		return errors.New("a move needs both coordinates")
+	case !c.moves && (c.action == move || r.HasCoordinate()):
+		return errors.New("a place needs both coordinates")
 	case c.moves && !r.area.Contains(c.place):
 		return errors.New("this place is outside edge.area")
 	case c.moves:
 		r.places = append(r.places, c.place)
 	}
-	if _, met := r.ids[name]; !met {
-		r.ids[name], r.names = int32(len(r.names)), append(r.names, name)
+	key := strings.ToLower(name)
+	if _, met := r.ids[key]; !met {
+		r.ids[key], r.names = int32(len(r.names)), append(r.names, name)
 	}
-	c.user = r.ids[name]
+	c.user = r.ids[key]
 	r.cues = append(r.cues, c)
 	return nil
 }

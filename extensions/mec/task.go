@@ -62,7 +62,9 @@ func (u *User) discard(at int) {
 func (u *User) evict(c *container) {
 	u.judge(c.service, false)
 	u.discard(u.find(Prefetch{c.service, c.server}))
-	u.proceed()
+	if u != u.edge.situation.User { // whose own task is about to go first
+		u.proceed()
+	}
 }
 
 // useTaskOn gives the user its task in use, on a server that admits it. The task is the one that

@@ -64,11 +64,17 @@ type slots struct {
 }
 
 func (s *slots) beginSlot() {
-	e := s.edge
+	e, ledger := s.edge, s.edge.ledger()
 	s.locate(e.Now(), s.positions)
 	for i, position := range s.positions {
 		u := &e.users[i]
-		if position.Status == mobility.Absent || !u.isCovered(position.At) {
+		if position.Status == mobility.Absent {
+			u.goAway()
+			continue
+		}
+		ledger.positions++
+		if !u.isCovered(position.At) {
+			ledger.uncovered++
 			u.goAway()
 			continue
 		}

@@ -34,7 +34,7 @@ type User struct {
 	prefetched []Task
 	firstFew   [4]Task       // room for them, within reach of the rest
 	timer      sim.Timer     // ends the operation under way
-	due        time.Duration // when it does, or for a migration the earliest that it may
+	due        time.Duration // when a spawn does
 	invocation invocation
 	request    *request // nil unless microservices do work
 

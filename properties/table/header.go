@@ -83,6 +83,9 @@ func findHeader(path string, head, required, optional []string) (layout, error) 
 		}
 	}
 	origin := input.Origin{File: path, Line: max(1, best.headerLine)}
+	if strings.TrimSpace(strings.Join(head, "")) == "" {
+		return best, origin.Errorf("the file is empty")
+	}
 	if len(missing) > 0 {
 		return best, origin.Errorf("no column named %s; the header must have %s",
 			strings.Join(usualNames(missing...), " or "), strings.Join(usualNames(required...), ", "))

@@ -52,7 +52,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestDoubtfulTablesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                     "t.csv:1: no column named",
+		"":                                     "t.csv:1: the file is empty",
 		"title\ntime_s,size\n":                 "t.csv:2: no column named length_mi",
 		"time_s,length_mi,core\n":              "did you mean cores?",
 		"time_s,length_mi,Time_S\n":            "two columns",

@@ -35,6 +35,8 @@ func (a *Area) Parse(v *properties.Value) (err error) {
 		return fmt.Errorf("south (%s) must be less than north (%s); the order is south, west, north, east", items[0], items[2])
 	case edges[1] >= edges[3]:
 		return fmt.Errorf("west (%s) must be less than east (%s); the order is south, west, north, east", items[1], items[3])
+	case !area.fits(Degrees) && area.isRoom():
+		return errors.New("is a few metres wide, or else has longitude first; the order is south, west, north, east")
 	case !area.fits(Metres):
 		return errors.New("is larger than the Earth")
 	}
@@ -68,3 +70,7 @@ func (a Area) String() string {
 }
 
 func (a Area) fits(units Units) bool { return units.Allow(a.southWest) && units.Allow(a.northEast) }
+
+func (a Area) isRoom() bool {
+	return max(a.northEast.East-a.southWest.East, a.northEast.North-a.southWest.North) < roomMetres
+}

@@ -54,7 +54,11 @@ func (f *Frame) Settle(places []Coordinates) error {
 	return nil
 }
 
-// lookLikeDegrees spots places that in metres would all be in one room, given finer than a millimetre.
+// roomMetres is too small for a city, and large enough for one in degrees.
+const roomMetres = 5
+
+// lookLikeDegrees spots places that in metres would all be in one room, and are either given finer
+// than a millimetre or lie apart in a room that is not at the origin.
 func lookLikeDegrees(places []Coordinates) bool {
 	var all Area
 	fine := false
@@ -62,7 +66,8 @@ func lookLikeDegrees(places []Coordinates) bool {
 		all = all.With(place)
 		fine = fine || math.Abs(math.Remainder(place.East*1000, 1)) > 1e-6
 	}
-	return fine && all.fits(Degrees) && all.northEast.East-all.southWest.East < 5 && all.northEast.North-all.southWest.North < 5
+	aside := all.southWest != all.northEast && math.Abs(all.southWest.East)+math.Abs(all.southWest.North) > 2*roomMetres
+	return (fine || aside) && all.fits(Degrees) && all.isRoom()
 }
 
 func (f *Frame) centreOn(centre Coordinates) {

@@ -45,6 +45,9 @@ func OpenTable(path string, frame *Frame, optional ...string) (*Table, error) {
 	return t, nil
 }
 
+// HasCoordinate reports whether the current row has at least one.
+func (t *Table) HasCoordinate() bool { return t.Has(t.east) || t.Has(t.north) }
+
 // Place reads the coordinates of the current row, if it has any.
 func (t *Table) Place() (place Coordinates, known bool, err error) {
 	if !t.Has(t.east) || !t.Has(t.north) {

@@ -20,10 +20,7 @@ type fringe struct {
 }
 
 func newFringe(e *mec.Edge) fringe {
-	largest := 0.0
-	for _, service := range e.Services() {
-		largest = max(largest, service.Memory)
-	}
+	largest := e.Largest().Memory
 	f := fringe{make([]float64, len(e.Servers()))}
 	for i := range e.Servers() {
 		server := &e.Servers()[i]

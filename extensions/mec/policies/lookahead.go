@@ -27,8 +27,7 @@ type Lookahead struct {
 	LookaheadOptions
 	predictor mec.Predictor
 	fringe    fringe
-	// The price is for an average container, and for the time that a task in use is seen to last.
-	startPerByte, tasks, taskSlots float64
+	thrift    thrift
 
 	user    *mec.User
 	options []option
@@ -44,27 +43,19 @@ type option struct {
 
 // NewLookahead returns the policy. It is ready once it has been prepared.
 func NewLookahead(options LookaheadOptions, _ *rand.Rand) mec.Policy {
-	return &Lookahead{LookaheadOptions: options, tasks: 5, taskSlots: 10}
+	return &Lookahead{LookaheadOptions: options}
 }
 
 // Prepare implements [mec.Preparer].
 func (p *Lookahead) Prepare(e *mec.Edge) error {
-	var starts, memory float64
-	for _, service := range e.Services() {
-		starts, memory = starts+service.Start.Seconds(), memory+service.Memory
-	}
-	p.predictor, p.fringe, p.startPerByte = e.NewPredictor(), newFringe(e), starts/memory
+	p.predictor, p.fringe, p.thrift = e.NewPredictor(), newFringe(e), newThrift(e, p.Price)
 	return nil
 }
 
 // Decide implements [mec.Policy].
 func (p *Lookahead) Decide(s *mec.Situation) (d mec.Decision) {
 	u, forecast := s.User, p.predictor.Predict(s)
-	if s.Event.Invokes() {
-		p.tasks++
-	} else if s.Event == mec.Moved && u.Step() != nil {
-		p.taskSlots++
-	}
+	p.thrift.observe(s)
 	p.survey(s, forecast)
 	if s.Event.Invokes() || u.Phase() == mec.Active && u.Server() != nil && !u.Server().Covers(u.At()) {
 		d.Server = p.serverFor(u.Step().Service, s.Event.Invokes())
@@ -85,9 +76,10 @@ func (p *Lookahead) survey(s *mec.Situation, forecast mec.Forecast) {
 	for _, near := range covering {
 		nearest = min(nearest, near.Distance)
 	}
+	expected := s.User.At().Plus(forecast.Stride)
 	for _, near := range covering {
 		// An S-curve in how far outside the coverage the user is expected to be.
-		beyond := (near.At.Distance(forecast.At) - near.Radius) / max(1, forecast.Spread)
+		beyond := (near.At.Distance(expected) - near.Radius) / max(1, forecast.Spread)
 		o := option{near.Server, 0.5 + 0.5*beyond/math.Sqrt(0.5+beyond*beyond), math.Inf(1)}
 		if near.Distance > nearest {
 			o.spare = p.fringe.spare(near.Server)
@@ -96,18 +88,13 @@ func (p *Lookahead) survey(s *mec.Situation, forecast mec.Forecast) {
 	}
 }
 
-// rent is what a container costs for a slot.
-func (p *Lookahead) rent(service *mec.Service) float64 {
-	return p.Price * p.startPerByte * service.Memory * min(1, p.tasks/p.taskSlots)
-}
-
 func (p *Lookahead) migrationRisk(service *mec.Service, o option) float64 {
 	return p.Migration * service.Migrate.Seconds() * o.leaving
 }
 
 // serverFor places the task in use. If it finds no server, the usual one may still have room.
 func (p *Lookahead) serverFor(service *mec.Service, awaited bool) (best *mec.Server) {
-	least, rent := math.Inf(1), p.rent(service)
+	least, rent := math.Inf(1), p.thrift.rent(service)
 	for _, o := range p.options {
 		if o.spare < service.Memory || !o.Admits(service) {
 			continue
@@ -132,7 +119,7 @@ func (p *Lookahead) serverFor(service *mec.Service, awaited bool) (best *mec.Ser
 // serverToPrefetch returns nil if no server has a task's room for less than it is expected to save.
 func (p *Lookahead) serverToPrefetch(next mec.Chance) (best *mec.Server) {
 	service, least := next.Service, math.Inf(1)
-	saving, fullRent := next.Probability*service.Start.Seconds(), p.rent(service)
+	saving, fullRent := next.Probability*service.Start.Seconds(), p.thrift.rent(service)
 	for _, o := range p.options {
 		if o.spare < service.Memory || !o.Fits(service) {
 			continue

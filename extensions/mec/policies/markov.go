@@ -49,7 +49,7 @@ func (m *Markov) Predict(s *mec.Situation) mec.Forecast {
 	}
 	if s.Event == mec.Lost {
 		*h = history{}
-		return mec.Forecast{At: u.At()}
+		return mec.Forecast{}
 	}
 	if doing := (activity{u.Step(), u.Phase()}); h.habit == nil || doing != h.activity {
 		h.activity, h.habit = doing, m.habitOf(doing, e.Apps())
@@ -62,7 +62,7 @@ func (m *Markov) Predict(s *mec.Situation) mec.Forecast {
 	for _, next := range h.habit.invoked {
 		m.chances = append(m.chances, mec.Chance{Service: next.Service, Probability: min(1, next.Probability/h.habit.slots)})
 	}
-	return mec.Forecast{Next: m.chances, At: u.At().Plus(h.walk.expected), Spread: h.walk.spread}
+	return mec.Forecast{Next: m.chances, Stride: h.walk.expected, Spread: h.walk.spread}
 }
 
 // habitOf starts a new habit from one imagined slot, with even odds that the user then takes any of

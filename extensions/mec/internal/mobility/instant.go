@@ -2,6 +2,7 @@ package mobility
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/virga-sim/virga/properties"
@@ -23,13 +24,16 @@ func (*Instant) Syntax(properties.Rules) string { return "date or time" }
 // Parse implements [properties.Parser].
 func (i *Instant) Parse(v *properties.Value) error {
 	at, notDate := new(table.Dates).Parse(v.Text)
-	if notDate != nil {
-		var err error
+	err := notDate
+	if err != nil && strings.Contains(v.Text, ":") {
+		at, err = table.Clock(v.Text)
+	} else if err != nil {
 		if at, err = table.Elapsed(v.Text, 0); err != nil {
-			if at, err = (properties.Rules{}).Duration(v.Text); err != nil {
-				return fmt.Errorf("%s %w", input.Quote(v.Text), notDate)
-			}
+			at, err = properties.Rules{}.Duration(v.Text)
 		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s %w", input.Quote(v.Text), notDate)
 	}
 	*i = Instant{at, true}
 	return nil

@@ -87,23 +87,19 @@ func (c *cursor) advance(fixes []fix, now time.Duration, standing bool) (positio
 	return position
 }
 
-// Bounds returns where the kept fixes lie, but for the outermost 0.5% on each side.
+// Bounds returns where the kept fixes lie, but for strays.
 func (t *Trace) Bounds() geo.Box {
-	var xs, ys []float64
+	var sample []geo.Point
 	every, seen := 1+(t.Fixes.Read-t.Fixes.LeftOut())/sampleSize, 0
 	for _, track := range t.tracks {
 		for _, fix := range track.fixes {
 			if fix.Status == Present {
 				seen++
 				if seen%every == 0 {
-					xs, ys = append(xs, fix.At.X), append(ys, fix.At.Y)
+					sample = append(sample, fix.At)
 				}
 			}
 		}
 	}
-	slices.Sort(xs)
-	slices.Sort(ys)
-	low := len(xs) / 200
-	high := len(xs) - 1 - low
-	return geo.Box{Min: geo.Point{X: xs[low], Y: ys[low]}, Max: geo.Point{X: xs[high], Y: ys[high]}}
+	return geo.Bulk(sample)
 }

@@ -2,6 +2,8 @@
 package sites
 
 import (
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -23,11 +25,13 @@ const (
 	kilometresHeadings = "radius_km|coverage_radius_km|range_km"
 )
 
-// A Site is a place that may have a server. Its Radius is in metres, and 0 if none was given.
+var memoryHeading = regexp.MustCompile(`^(?i)\s*(memory|ram)([_ (\[]+[a-z]{1,3}[)\]]?)?\s*$`)
+
+// A Site is a place that may have a server. Its Radius in metres and Memory in bytes are 0 if not given.
 type Site struct {
-	Name   string
-	At     geo.Point
-	Radius float64
+	Name           string
+	At             geo.Point
+	Radius, Memory float64
 }
 
 // Read returns the sites of a table that lie in the frame's area, in the file's order.
@@ -38,6 +42,7 @@ func Read(path string, frame *geo.Frame) ([]Site, geo.Tally, error) {
 	}
 	defer rows.Close()
 	r := reader{rows: rows, area: frame.Area(), name: rows.Column(nameHeadings), seen: map[coverage]bool{}}
+	r.memory = rows.ColumnFunc(memoryHeading.MatchString)
 	file := input.Origin{File: path}
 	if unknown := r.findRadius(); unknown >= 0 {
 		return nil, geo.Tally{}, file.Errorf("the unit of the column %s is unknown; name it radius_m or radius_km", input.Quote(rows.Heading(unknown)))
@@ -64,10 +69,10 @@ func Read(path string, frame *geo.Frame) ([]Site, geo.Tally, error) {
 }
 
 type reader struct {
-	rows         *geo.Table
-	name, radius table.Column
-	radiusUnit   string
-	area, region geo.Area // where sites count, and where the file has them
+	rows                 *geo.Table
+	name, radius, memory table.Column
+	radiusUnit           string
+	area, region         geo.Area // where sites count, and where the file has them
 
 	sites  []Site
 	places []geo.Coordinates
@@ -100,7 +105,9 @@ func (r *reader) readRow() error {
 		r.nowhere++
 		return err
 	}
-	radius, err := r.readRadius()
+	radius, badRadius := r.readRadius()
+	memory, badMemory := r.readMemory()
+	err = cmp.Or(badRadius, badMemory)
 	r.region = r.region.With(place)
 	switch {
 	case err != nil:
@@ -117,7 +124,7 @@ func (r *reader) readRow() error {
 		if name == "" {
 			name = nameFor(len(r.sites))
 		}
-		r.sites, r.places = append(r.sites, Site{Name: name, Radius: radius}), append(r.places, place)
+		r.sites, r.places = append(r.sites, Site{Name: name, Radius: radius, Memory: memory}), append(r.places, place)
 	}
 	return nil
 }
@@ -134,6 +141,13 @@ func (r *reader) readRadius() (float64, error) {
 		return 0, r.rows.Origin().Errorf("%s %v", r.rows.Heading(r.radius), err)
 	}
 	return radius, nil
+}
+
+func (r *reader) readMemory() (float64, error) {
+	if !r.rows.Has(r.memory) {
+		return 0, nil
+	}
+	return properties.Rules{Dimension: properties.Size, Positive: true}.Cell(r.rows.Reader, r.memory, properties.Size.UnitIn(r.rows.Heading(r.memory)))
 }
 
 func nameFor(site int) string { return "site-" + strconv.Itoa(site) }
