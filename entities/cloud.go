@@ -28,7 +28,7 @@ type Cloud struct {
 // NewCloud returns an empty cloud.
 func NewCloud(engine *sim.Engine) *Cloud {
 	c := &Cloud{engine: engine, groupNamed: map[string]*PodGroup{}}
-	c.placing = sim.Timer{Do: c.placePending, Phase: sim.Early}
+	c.placing = sim.Timer{Do: c.PlacePending, Phase: sim.Early}
 	return c
 }
 
@@ -100,7 +100,8 @@ func (c *Cloud) roomAppeared() {
 	}
 }
 
-func (c *Cloud) placePending() {
+// PlacePending offers the pending pods to the placement policies now. A run does that by itself.
+func (c *Cloud) PlacePending() {
 	c.engine.Stop(&c.placing)
 	waiting := c.pending
 	c.pending = nil // observers may add pods meanwhile

@@ -83,6 +83,9 @@ func (g *PodGroup) SetContention(contention float64) {
 	}
 }
 
+// Contention returns what [PodGroup.SetContention] was given.
+func (g *PodGroup) Contention() float64 { return g.contention }
+
 // BusyCoreSeconds returns the CPU time that the members have given so far.
 func (g *PodGroup) BusyCoreSeconds() float64 { return g.busy.Area(g.cloud.engine.Now()) }
 

@@ -87,7 +87,7 @@ func build(w *scenario.World) {
 	for _, datacenter := range cloud.datacenters {
 		clear(datacenter.indexes[:]) // the checks' index would be kept up for nothing
 	}
-	w.OnStart.Observe(func(*scenario.World) { cloud.placePending() })
+	w.OnStart.Observe(func(*scenario.World) { cloud.PlacePending() })
 	reportOn(w, cloud)
 }
 

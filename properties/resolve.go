@@ -29,10 +29,10 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 	r := resolver{
 		Settings: &Settings{
 			layers: l, problems: slices.Clone(l.problems), names: map[string][]string{},
-			declared: map[[2]string]bool{}, byPrefix: map[string][]*Section{},
+			declared: map[[2]string]bool{}, byPrefix: map[string][]*Section{}, fields: map[string][]Field{},
 		},
-		store:  viper.NewWithOptions(viper.KeyDelimiter("::")),
-		fields: map[string][]Field{}, prefixOf: map[string]string{}, sectionAt: map[string]*Section{},
+		store:    viper.NewWithOptions(viper.KeyDelimiter("::")),
+		prefixOf: map[string]string{}, sectionAt: map[string]*Section{},
 	}
 	for _, schema := range schemas {
 		r.fields[schema.Prefix] = append(r.fields[schema.Prefix], schema.Fields...)
@@ -77,8 +77,7 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 type resolver struct {
 	*Settings
 	store     *viper.Viper
-	fields    map[string][]Field // by prefix
-	prefixOf  map[string]string  // by pattern, such as host.NAME.cores
+	prefixOf  map[string]string // by pattern, such as host.NAME.cores
 	sectionAt map[string]*Section
 }
 

@@ -16,6 +16,7 @@ type Settings struct {
 	layers   Layers
 	sections []*Section // in the order of their first mention
 	byPrefix map[string][]*Section
+	fields   map[string][]Field  // by prefix
 	names    map[string][]string // by kind
 	declared map[[2]string]bool  // kind and name
 	problems input.Problems

@@ -7,7 +7,7 @@ import (
 
 // addLoad sets up the input controller of one load.
 func (b *builder) addLoad(set loadSettings) {
-	l := &load{system: b.system, name: set.Name, profile: b.profileOf(set), sketch: b.Metrics.NewSketch()}
+	l := &load{system: b.system, name: set.Name, profile: b.profileOf(set), think: set.Think.Mean(), sketch: b.Metrics.NewSketch()}
 	b.system.loads = append(b.system.loads, l)
 	b.route(l, set)
 	loadMetrics().Measure(b.Metrics, l.name, l)

@@ -13,6 +13,7 @@ type load struct {
 	system  *System
 	name    string
 	profile profile
+	think   float64 // the mean, in nanoseconds
 	routes  []*hop
 	bounds  []float64 // for each route, the share of requests that take it or an earlier one
 	mix     *rand.Rand

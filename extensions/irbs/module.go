@@ -71,7 +71,7 @@ func (b *builder) addService(set serviceSettings) {
 	b.system.services = append(b.system.services, s)
 	if group := b.cloud.PodGroup(set.Pods); group != nil {
 		s.runOn(group, entities.Balancers.New(b.World, set.Balancer, set.Key("")))
-		s.blind = set.Balancer == "round-robin" || set.Balancer == "random"
+		s.balancer = set.Balancer
 		b.setContention(group, set)
 	} else {
 		s.capacity.Set(0, float64(s.each))

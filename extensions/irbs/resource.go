@@ -100,7 +100,7 @@ func (r *resource) readGroup() usage {
 // singlePods matter where a pod keeps getting its share of the work however far behind it is.
 func (r *resource) singlePods() (all []*resource) {
 	pods := r.services[0].group.Pods()
-	if len(pods) < 2 || !slices.ContainsFunc(r.services, func(s *service) bool { return s.blind && !s.hasSlotLimit() }) {
+	if len(pods) < 2 || !slices.ContainsFunc(r.services, func(s *service) bool { return s.isBlind() && !s.hasSlotLimit() }) {
 		return nil
 	}
 	for _, pod := range pods {

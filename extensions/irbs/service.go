@@ -16,9 +16,9 @@ type service struct {
 	name       string
 	group      *entities.PodGroup // nil for a pure delay, which counts as one pod
 	slots      *entities.Slots
-	each       int  // slots of a pod
-	places     int  // in the deferral queue
-	blind      bool // the balancer does not look at the pods' load
+	each       int // slots of a pod
+	places     int // in the deferral queue
+	balancer   string
 	processing metrics.Gauge
 	capacity   metrics.Gauge // slots
 	deferred   deferralQueue
@@ -115,6 +115,9 @@ func (s *service) failOrphans() {
 		}
 	}
 }
+
+// isBlind reports whether the balancer does not look at the pods' load.
+func (s *service) isBlind() bool { return s.balancer == "round-robin" || s.balancer == "random" }
 
 func (s *service) hasSlotLimit() bool { return s.each != math.MaxInt }
 

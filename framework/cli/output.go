@@ -99,6 +99,29 @@ func (o *Output) Commit(page *report.Page) error {
 	return o.Folder.Commit()
 }
 
+// Present ends a command whose result is a page and a JSON document. It fills the folder, if there
+// is one, and prints one of the two.
+func (o *Output) Present(stdout io.Writer, settings *properties.Settings, page *report.Page, document map[string]any) error {
+	document["format"], document["name"] = scenario.Format, page.Title
+	for name, sentences := range map[string][]string{"alerts": page.Alerts, "findings": page.Findings, "notes": page.Notes} {
+		document[name] = append([]string{}, sentences...)
+	}
+	if o.Folder != nil {
+		err := errors.Join(o.SaveScenario(settings, ""), o.Folder.Write(resultFile, func(w io.Writer) error { return report.Encode(w, document) }))
+		if err == nil {
+			page.AddSettings(settings)
+			err = o.Commit(page)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if o.JSON {
+		return report.Encode(stdout, document)
+	}
+	return page.Summary(stdout)
+}
+
 // Interruptible returns a context that the first Ctrl-C ends. A second one ends the program, even
 // within a policy that does not return.
 func Interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {

@@ -71,33 +71,62 @@ func ParseAxis(text string) (Axis, error) {
 	return axis, nil
 }
 
-// expand writes the values in the unit of the step. A unit that is left out is that of the others.
-func expand(loText, hiText, stepText string) (values []string, err error) {
+// A Range is evenly spaced quantities.
+type Range struct {
+	lo, step float64
+	Count    int
+	Unit     string
+}
+
+// ParseRange reads LO..HI or LO..HI:STEP. It reports whether the text is one at all.
+func ParseRange(text string) (r Range, isRange bool, err error) {
+	parts := rangeSyntax.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil || parts[1]+parts[5] != "" {
+		return r, false, nil
+	}
+	r, err = newRange(parts[2], parts[3], parts[4])
+	return r, true, err
+}
+
+// Number returns a value in the range's unit.
+func (r Range) Number(i int) float64 { return prose.Significant(r.lo+float64(i)*r.step, 15) } // 0.3, not 0.30000000000000004
+
+// Text returns a value as a scenario would have it.
+func (r Range) Text(i int) string { return prose.Exact(r.Number(i)) + r.Unit }
+
+// newRange counts in the unit of the step. A unit that is left out is that of the others.
+func newRange(loText, hiText, stepText string) (r Range, err error) {
 	texts := [...]string{strings.TrimSpace(loText), strings.TrimSpace(hiText), cmp.Or(strings.TrimSpace(stepText), "1")}
 	implied := cmp.Or(unitOf(texts[0]), unitOf(texts[1]), unitOf(texts[2]))
 	unit := cmp.Or(unitOf(texts[2]), implied)
 	var bounds [3]float64
 	for i, text := range texts {
 		if bounds[i], err = convert(text, implied, unit); err != nil {
-			return nil, err
+			return r, err
 		}
 	}
 	lo, hi, step := bounds[0], bounds[1], bounds[2]
 	steps := math.Floor((hi-lo)/step + 1e-9)
 	switch {
-	case hi >= 1e15:
-		return nil, errors.New("has numbers too long to count exactly; list them")
 	case step <= 0 || hi < lo:
-		return nil, errors.New("must go upwards, in steps above zero")
-	case steps >= maxValues:
-		return nil, fmt.Errorf("has more than the limit of %d values; give it a larger :STEP", maxValues)
+		return r, errors.New("must go upwards, in steps above zero")
+	case max(hi, steps) >= 1e15:
+		return r, errors.New("has numbers too long to count exactly; list them")
 	case steps == 0 && hi > lo:
-		return nil, errors.New("is shorter than its step; give it a smaller :STEP")
+		return r, errors.New("is shorter than its step; give it a smaller :STEP")
 	}
-	for i := range int(steps) + 1 {
-		values = append(values, prose.Exact(prose.Significant(lo+float64(i)*step, 15))+unit) // 0.3, not 0.30000000000000004
+	return Range{lo, step, int(steps) + 1, unit}, nil
+}
+
+func expand(loText, hiText, stepText string) (values []string, err error) {
+	r, err := newRange(loText, hiText, stepText)
+	if r.Count > maxValues {
+		return nil, fmt.Errorf("has more than the limit of %d values; give it a larger :STEP", maxValues)
 	}
-	return values, nil
+	for i := range r.Count {
+		values = append(values, r.Text(i))
+	}
+	return values, err
 }
 
 func unitOf(quantity string) string { return strings.TrimSpace(unitSyntax.FindString(quantity)) }

@@ -19,6 +19,8 @@ type Curve struct {
 	Points []Point
 	// Marked gives the curve a marker and dashes of its own, so that it shows in print and under an equal one.
 	Marked bool
+	// Loose leaves the points unjoined, and shows them all.
+	Loose bool
 }
 
 // markedUpTo is how many points a curve may have and still show each of them.
@@ -29,8 +31,8 @@ func Lines(labels Labels, curves []Curve, categories ...string) Figure {
 	p, legend, whole := newPlot(labels, plotter.Grid{Horizontal: gridLine()}), []entry{}, true
 	p.Y.Min, p.Y.Max = 0, 0
 	for i, curve := range curves {
-		trace := trace{points: thin(curve.Points), entry: penFor(i, curve), joined: len(categories) == 0}
-		if !trace.joined {
+		trace := trace{points: thin(curve.Points), entry: penFor(i, curve), joined: len(categories) == 0 && !curve.Loose}
+		if len(categories) > 0 {
 			trace.shift = 5 * (vg.Length(i) - vg.Length(len(curves)-1)/2)
 		}
 		p.Add(trace)
@@ -57,12 +59,15 @@ func Lines(labels Labels, curves []Curve, categories ...string) Figure {
 
 func penFor(i int, curve Curve) entry {
 	pen := entry{name: curve.Name, line: draw.LineStyle{Color: colorOf(i), Width: 1}}
-	if !curve.Marked {
+	if !curve.Marked && !curve.Loose {
 		return pen
 	}
 	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.RingGlyph{}, draw.PlusGlyph{}}
 	pen.marker = draw.GlyphStyle{Color: colorOf(i), Radius: 1.5 + 1.3*vg.Length(min(i, 1)), Shape: shapes[i%len(shapes)]}
 	pen.line.Dashes = [][]vg.Length{nil, {4, 3}, {1, 2}, {6, 2, 1, 2}}[i%4]
+	if curve.Loose {
+		pen.line.Width = 0
+	}
 	return pen
 }
 

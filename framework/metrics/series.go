@@ -24,9 +24,9 @@ func (s *Set) Sample(step time.Duration) time.Duration {
 	if len(s.times) <= steps-steps%2 {
 		return step
 	}
-	s.times = everyOther(s.times)
+	s.times = EveryOther(s.times)
 	for _, p := range s.sampled {
-		p.samples = everyOther(p.samples)
+		p.samples = EveryOther(p.samples)
 	}
 	return 2 * step
 }
@@ -38,8 +38,8 @@ func (s *Set) sample() {
 	}
 }
 
-// everyOther merges steps exactly, since samples are running totals.
-func everyOther[T any](samples []T) []T {
+// EveryOther merges steps exactly, since samples are running totals.
+func EveryOther[T any](samples []T) []T {
 	for i := 0; i < len(samples); i += 2 {
 		samples[i/2] = samples[i]
 	}

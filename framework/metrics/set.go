@@ -3,6 +3,7 @@ package metrics
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/virga-sim/virga/framework/sim"
@@ -60,16 +61,29 @@ func NewSet(now func() time.Duration) *Set { return &Set{now: now} }
 
 func (s *Set) seconds() float64 { return s.now().Seconds() }
 
-// Check refuses a name that is no metric of the set, and suggests one that is.
-func (s *Set) Check(name string) error {
-	var names []string
+// Names returns those of all metrics.
+func (s *Set) Names() (names []string) {
 	for _, p := range s.probes {
-		if p.name == name {
-			return nil
-		}
 		names = append(names, p.name)
 	}
-	return fmt.Errorf("this scenario has no metric %s%s", input.Quote(name), input.Suggest(name, names))
+	return names
+}
+
+// Check refuses a name that is no metric of the set, and suggests one that is.
+func (s *Set) Check(name string) error {
+	if names := s.Names(); !slices.Contains(names, name) {
+		return fmt.Errorf("this scenario has no metric %s%s", input.Quote(name), input.Suggest(name, names))
+	}
+	return nil
+}
+
+// Totals returns the running totals whose growths a metric divides. Per is nil for a final value, and
+// both are for a name that is no metric.
+func (s *Set) Totals(name string) (of, per func() float64) {
+	if at := slices.IndexFunc(s.probes, func(p *probe) bool { return p.name == name }); at >= 0 {
+		return s.probes[at].of, s.probes[at].per
+	}
+	return nil, nil
 }
 
 // AtEdges has two functions called as the window opens and closes, the first at once if it is open.

@@ -40,7 +40,7 @@ func RunPage(r *scenario.Result, settings *properties.Settings) *Page {
 		all = append(all, []string{metric, estimate(metric, r.Metrics, r.CI95)})
 	}
 	p.add(scenario.Part{Title: "All metrics", Table: all, Folded: true})
-	p.addSettings(settings)
+	p.AddSettings(settings)
 	return p
 }
 
@@ -68,7 +68,8 @@ func otherSeries(r *scenario.Result, drawn []figure.Figure) scenario.Part {
 	return part
 }
 
-func (p *Page) addSettings(settings *properties.Settings) {
+// AddSettings ends the page with the scenario.
+func (p *Page) AddSettings(settings *properties.Settings) {
 	set, defaults := [][]string{{"key", "value"}}, [][]string{{"key", "default"}}
 	for _, setting := range settings.All() {
 		if setting.IsDefault() {
@@ -98,7 +99,7 @@ func (s *Sweep) Page() *Page {
 		p.add(scenario.Part{Title: "Differences", Text: s.differenceTitle(), Table: oneHeader(s.table(true))})
 	}
 	p.add(others)
-	p.addSettings(s.Settings)
+	p.AddSettings(s.Settings)
 	return p
 }
 

@@ -30,6 +30,15 @@ func Summary(w io.Writer, r *scenario.Result) error {
 	return writeParagraphs(w, append(paragraphs, requirements, method(r)))
 }
 
+// Summary writes a page for a terminal, without its parts.
+func (p *Page) Summary(w io.Writer) error {
+	paragraphs := [][]string{{p.Title + ": " + p.Extent}, flagged(p.Alerts), p.Findings}
+	for _, table := range p.Tables {
+		paragraphs = append(paragraphs, shorten(align(table), mostTerminalRows+1, "; --json has them all"))
+	}
+	return writeParagraphs(w, append(paragraphs, p.Notes))
+}
+
 func flagged(alerts []string) (lines []string) {
 	for _, alert := range alerts {
 		lines = append(lines, "! "+alert)

@@ -33,7 +33,11 @@ func DefineWithOptions[Options, T any](kind PolicyKind[T], name, doc string, cre
 	name = strings.ToLower(name)
 	schema := properties.SchemaOf[Options]("policy." + name)
 	return Policy{string(kind), name, doc, schema, func(settings *properties.Settings, random *rand.Rand) any {
-		return create(properties.DecodeOne[Options](settings, schema.Prefix), random)
+		options := properties.Decode[Options](settings, schema.Prefix)
+		if len(options) == 0 { // they need a kind that the scenario lacks
+			options = properties.Decode[Options](properties.Layers{}.Resolve([]properties.Schema{schema}, nil), schema.Prefix)
+		}
+		return create(options[0], random)
 	}}
 }
 
@@ -52,6 +56,16 @@ func (k PolicyKind[T]) New(w *World, name, owner string) (policy T) {
 		}
 	}
 	return policy
+}
+
+// Names returns those of all policies of the kind.
+func (k PolicyKind[T]) Names(r *Registry) (names []string) {
+	for _, defined := range r.policies {
+		if defined.Kind == string(k) {
+			names = append(names, defined.Name)
+		}
+	}
+	return names
 }
 
 func (p Policy) sharesOptionsWith(other Policy) bool {

@@ -95,6 +95,12 @@ func (w *World) Duration() time.Duration {
 	return w.run.Duration
 }
 
+// EndNow makes this instant the run's duration. Call it from [World.Watch].
+func (w *World) EndNow() { w.run.Duration = w.Engine.Now() }
+
+// Window returns the span that rates and means will cover.
+func (w *World) Window() Window { return w.window }
+
 // Context returns that of the run, for long work at [World.OnStart].
 func (w *World) Context() context.Context { return w.ctx }
 

@@ -1,0 +1,112 @@
+// Package queueing works out the steady state of services under load, without simulating them.
+//
+// Each pod, link and set of slots is solved as a queue with a finite number of sources, which spend
+// the rest of their cycle elsewhere. The queues are solved in turn until they agree on that cycle.
+// That is exact for one shared resource among any delays, and close for several.
+package queueing
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Network is loads and all that they call. Times are means in seconds, and sizes are in bits.
+type Network struct{ Loads []*Load }
+
+// A Load has users who think, or is open.
+type Load struct {
+	Name   string
+	Open   bool
+	Level  float64 // users, or requests a second
+	Think  float64
+	Routes []Route
+}
+
+// A Route is what a share of the requests call.
+type Route struct {
+	Share float64
+	Call  *Call
+}
+
+// A Call is a visit to a service, or to one of its operations.
+type Call struct {
+	Service           *Service
+	Operation         string
+	Link              *Link // nil if the call is free
+	CPU, Delay        float64
+	Request, Response float64
+	Calls             []*Call
+	Parallel          bool // some of those are made at once
+}
+
+// A Service has slots, and perhaps pods.
+type Service struct {
+	Name    string
+	Pods    *Pods
+	Slots   float64 // in all; may be infinite
+	Rejects bool    // when its queue is full
+}
+
+// Pods are a group's running members.
+type Pods struct {
+	Name         string
+	Count, Cores float64
+	Speed        float64 // of a core, where 1 is 1000 MIPS
+	Contention   float64
+	Balancer     string
+	Unlike       bool // in cores or speed
+	InTurn       bool // their scheduler does not share the cores
+}
+
+// A Link has its bandwidth in each direction.
+type Link struct {
+	Name               string
+	Bandwidth, Latency float64
+}
+
+// Walk shows visit each call once.
+func (n *Network) Walk(visit func(*Call)) {
+	seen := map[*Call]bool{}
+	var walk func(*Call)
+	walk = func(c *Call) {
+		if !seen[c] {
+			seen[c] = true
+			visit(c)
+			for _, callee := range c.Calls {
+				walk(callee)
+			}
+		}
+	}
+	for _, load := range n.Loads {
+		for _, route := range load.Routes {
+			walk(route.Call)
+		}
+	}
+}
+
+// Obstacle says why the solver does not apply, or is nil if it does.
+func (n *Network) Obstacle() (obstacle error) {
+	if len(n.Loads) == 0 {
+		return errors.New("there is no load")
+	}
+	for _, load := range n.Loads {
+		if !load.Open && len(n.Loads) > 1 {
+			return fmt.Errorf("the users of load.%s share the system with another load", load.Name)
+		}
+	}
+	n.Walk(func(c *Call) {
+		switch s := c.Service; {
+		case c.Parallel:
+			obstacle = fmt.Errorf("service.%s makes calls in parallel", s.Name)
+		case s.Rejects:
+			obstacle = fmt.Errorf("service.%s can reject calls", s.Name)
+		case s.Pods != nil && s.Pods.Count == 0:
+			obstacle = fmt.Errorf("service.%s has no running pod", s.Name)
+		case s.Pods != nil && s.Pods.Unlike:
+			obstacle = fmt.Errorf("the pods of service.%s differ in size", s.Name)
+		case s.Pods != nil && s.Pods.InTurn && c.CPU > 0:
+			obstacle = fmt.Errorf("the pods of service.%s are not time-shared", s.Name)
+		}
+	})
+	return obstacle
+}
