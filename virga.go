@@ -15,6 +15,8 @@ import (
 	"github.com/virga-sim/virga/entities"
 	"github.com/virga-sim/virga/examples"
 	"github.com/virga-sim/virga/extensions/irbs"
+	"github.com/virga-sim/virga/extensions/irbs/fitting"
+	"github.com/virga-sim/virga/extensions/irbs/fitting/methods"
 	"github.com/virga-sim/virga/extensions/irbs/imports"
 	"github.com/virga-sim/virga/extensions/mec"
 	"github.com/virga-sim/virga/extensions/mec/policies"
@@ -26,7 +28,7 @@ import (
 
 // Registry returns the standard modules, followed by the given ones.
 func Registry(more ...scenario.Module) (*scenario.Registry, error) {
-	standard := []scenario.Module{entities.Module(), schedulers.Module(), brokers.Module(), irbs.Module(), mec.Module(), policies.Module()}
+	standard := []scenario.Module{entities.Module(), schedulers.Module(), brokers.Module(), irbs.Module(), methods.Module(), mec.Module(), policies.Module()}
 	return scenario.NewRegistry(append(standard, more...)...)
 }
 
@@ -47,7 +49,7 @@ func Run(ctx context.Context, layers properties.Layers, more ...scenario.Module)
 func App(more ...scenario.Module) (*cli.App, error) {
 	registry, err := Registry(more...)
 	return &cli.App{Registry: registry, Examples: examples.Files, Commands: []func(*cli.App) *cobra.Command{
-		imports.Command,
+		imports.Command, fitting.FitCommand, fitting.PredictCommand, fitting.CompareCommand,
 	}}, err
 }
 

@@ -84,6 +84,12 @@ func (n *Network) Walk(visit func(*Call)) {
 	}
 }
 
+// CanReject reports whether any request can fail.
+func (n *Network) CanReject() (can bool) {
+	n.Walk(func(c *Call) { can = can || c.Service.Rejects })
+	return can
+}
+
 // Obstacle says why the solver does not apply, or is nil if it does.
 func (n *Network) Obstacle() (obstacle error) {
 	if len(n.Loads) == 0 {

@@ -1,0 +1,282 @@
+// Package fitting tunes a scenario until it matches measurements, and scores its predictions. It is
+// the data-fitting model of the IRBS paper.
+package fitting
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/virga-sim/virga/extensions/irbs/predict"
+	"github.com/virga-sim/virga/framework/metrics"
+	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/scenario"
+	"github.com/virga-sim/virga/properties"
+	"github.com/virga-sim/virga/properties/input"
+)
+
+const (
+	maxCases = 2000
+	// A series that starts this late, in 2001, has Unix times.
+	unixTimes = 1e9 * time.Second
+)
+
+// A Row is one steady state, or one step of a series.
+type Row struct {
+	Origin input.Origin
+	Load   float64            // users or requests a second, of all loads together
+	Think  float64            // seconds; NaN unless there is one load, and it has users
+	Time   float64            // the end of the step in seconds; NaN for a steady state
+	Inputs map[string]float64 // the other keys that the measurements set to a number
+	// Measured lacks the metrics whose cells are empty.
+	Measured metrics.Values
+
+	texts map[string]string // of the keys
+	trial *trial
+	step  int
+}
+
+// A trial is what one simulation covers: a steady state, or a whole series.
+type trial struct {
+	layers properties.Layers
+	edges  []time.Duration // of the steps of a series
+	model  *predict.Model  // as the scenario stands
+}
+
+// Data are measurements, bound to a scenario.
+type Data struct {
+	Rows          []*Row
+	Keys, Metrics []string // in the order of their columns, and by name
+	Notes         []string
+
+	registry *scenario.Registry
+	base     *predict.Model
+	trials   map[string]*trial
+}
+
+// A Source says which measurements to read.
+type Source struct {
+	Paths   []string
+	Columns []string // HEADING=NAME, or HEADING= to pass one over
+	Where   []string // HEADING=VALUE, to keep only some rows
+}
+
+// Read reads measurements of a scenario. Accept, if set, may refuse a file's rows before anything else does.
+func Read(registry *scenario.Registry, layers properties.Layers, source Source, accept func(path string, rows []metrics.Values) error) (*Data, error) {
+	base, err := predict.New(registry, layers)
+	if err != nil {
+		return nil, err
+	}
+	glossary, err := newGlossary(base, source.Columns)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{registry: registry, base: base, trials: map[string]*trial{}}
+	var problems input.Problems
+	for _, path := range source.Paths {
+		s, err := readSheet(path, glossary, source.Where)
+		if err == nil && accept != nil {
+			err = accept(path, s.measured())
+		}
+		if err == nil {
+			err = cmp.Or(s.unknown, d.add(s))
+		}
+		problems.Add(input.Origin{File: path}, err)
+	}
+	slices.Sort(d.Metrics)
+	return d, problems.Err()
+}
+
+func (s *sheet) measured() (all []metrics.Values) {
+	for _, r := range s.records {
+		all = append(all, r.measured)
+	}
+	return all
+}
+
+// Settings returns those of the scenario.
+func (d *Data) Settings() *properties.Settings { return d.base.World.Settings }
+
+func (d *Data) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(d.Notes, note) {
+		d.Notes = append(d.Notes, note)
+	}
+}
+
+func (d *Data) add(s *sheet) error {
+	if len(s.passedOver) > 0 {
+		d.note("Passed over %s of %s, which the scenario does not know and which never change.", prose.List(s.passedOver), s.path)
+	}
+	var problems input.Problems
+	if !s.isSeries {
+		for i := 0; i < len(s.records) && !problems.Full(); i++ {
+			problems.Add(s.records[i].origin, d.addSteady(s.records[i]))
+		}
+		return problems.Err()
+	}
+	// Rows that differ in a key other than the load belong to different tests.
+	var order []string
+	tests := map[string][]record{}
+	for _, r := range s.records {
+		test := strings.Join(assignments(r.settings, false), "\n")
+		if tests[test] == nil {
+			order = append(order, test)
+		}
+		tests[test] = append(tests[test], r)
+	}
+	for _, test := range order {
+		problems.Add(tests[test][0].origin, d.addSeries(tests[test]))
+	}
+	return problems.Err()
+}
+
+func assignments(settings []setting, levels bool) (all []string) {
+	for _, s := range settings {
+		if s.isLevel() == levels {
+			all = append(all, s.name+"="+s.text)
+		}
+	}
+	return all
+}
+
+func (d *Data) addSteady(r record) error {
+	sets := assignments(r.settings, false)
+	for _, s := range r.settings {
+		if s.isLevel() {
+			sets = append(d.levelled(s), sets...)
+		}
+	}
+	t, err := d.trialOf(strings.Join(sets, "\n"), r.origin, sets, nil)
+	if err == nil {
+		window := t.model.World.Window()
+		d.addRow(r, &Row{Load: t.model.Level(window.From, window.To), Time: math.NaN(), trial: t})
+	}
+	return err
+}
+
+// levelled sets a load's users or rate. A load of another kind or shape becomes a plain one.
+func (d *Data) levelled(s setting) (sets []string) {
+	if _, own, _ := d.Settings().Lookup(s.name); own.IsDefault() {
+		sets = append(d.reshaped(s), "duration=1h", "measure.from=", "measure.to=")
+	}
+	return append(sets, s.name+"="+s.level())
+}
+
+func (d *Data) reshaped(s setting) []string {
+	load := strings.Split(s.name, ".")[1]
+	if s.field.Key == "rate" {
+		return append(predict.Reshaped(load), "load."+load+".think=")
+	}
+	return predict.Reshaped(load)
+}
+
+func (s setting) level() string {
+	if s.field.Key == "users" {
+		return prose.Exact(math.Round(s.number))
+	}
+	return s.text
+}
+
+func (d *Data) addSeries(records []record) error {
+	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.at, b.at) })
+	edges, err := edgesOf(records)
+	if err != nil {
+		return err
+	}
+	sets := append(assignments(records[0].settings, false), "measure.from=", "measure.to=")
+	for _, s := range records[0].settings {
+		if s.isLevel() {
+			sets = slices.Concat(d.reshaped(s), sets, []string{"duration=", strings.TrimSuffix(s.name, s.field.Key) + "stages=" + stages(records, s.name, edges)})
+		}
+	}
+	t, err := d.trialOf(records[0].origin.String(), records[0].origin, sets, edges)
+	for step := 0; err == nil && step < len(records); step++ {
+		r := records[step]
+		if measured := len(r.measured); measured > 0 {
+			maps.DeleteFunc(r.measured, func(metric string, _ float64) bool { return predict.IsPercentile(metric) })
+			if len(r.measured) < measured {
+				d.note("The percentiles of a series are not used.")
+			}
+		}
+		d.addRow(r, &Row{Load: t.model.Level(edges[step], edges[step+1]), Time: edges[step+1].Seconds(), trial: t, step: step})
+	}
+	return err
+}
+
+// edgesOf takes each time for the end of a step. If the first is 0, they are the beginnings.
+func edgesOf(records []record) ([]time.Duration, error) {
+	if len(records) < 2 {
+		return nil, errors.New("a series needs at least two rows with the same settings; without time_s, each row is a steady state")
+	}
+	first := records[1].at - records[0].at
+	edges, shift := []time.Duration{max(0, records[0].at-first)}, time.Duration(0)
+	if records[0].at == 0 || records[0].at >= unixTimes {
+		edges[0], shift = 0, first-records[0].at
+	}
+	for i, r := range records {
+		if i > 0 && r.at == records[i-1].at {
+			return nil, r.origin.Errorf("line %d has the same time; give each test a file of its own", records[i-1].origin.Line)
+		}
+		edges = append(edges, r.at+shift)
+	}
+	return edges, nil
+}
+
+// stages writes a load's levels as a scenario would. The first holds from time 0.
+func stages(records []record, key string, edges []time.Duration) string {
+	var items []string
+	since := time.Duration(0)
+	level := func(step int) string {
+		settings := records[step].settings
+		return settings[slices.IndexFunc(settings, func(s setting) bool { return s.name == key })].level()
+	}
+	for step := range records {
+		if step+1 == len(records) || level(step+1) != level(step) {
+			items, since = append(items, level(step)+" for "+(edges[step+1]-since).String()), edges[step+1]
+		}
+	}
+	return strings.Join(items, ", ")
+}
+
+func (d *Data) trialOf(name string, origin input.Origin, sets []string, edges []time.Duration) (*trial, error) {
+	if d.trials[name] != nil {
+		return d.trials[name], nil
+	}
+	if len(d.trials) == maxCases {
+		return nil, input.Origin{File: origin.File}.Errorf("there are more than the limit of %d different cases; a series needs a time_s column", maxCases)
+	}
+	layers := d.Settings().Layers().WithFlag(origin.String(), sets...)
+	model, err := predict.New(d.registry, layers)
+	if err != nil {
+		return nil, err
+	}
+	d.trials[name] = &trial{layers, edges, model}
+	return d.trials[name], nil
+}
+
+func (d *Data) addRow(r record, row *Row) {
+	row.Origin, row.Measured, row.Inputs, row.texts, row.Think = r.origin, r.measured, map[string]float64{}, map[string]string{}, math.NaN()
+	if loads := row.trial.model.Network.Loads; len(loads) == 1 && !loads[0].Open {
+		row.Think = loads[0].Think
+	}
+	for _, s := range r.settings {
+		row.texts[s.name] = s.text
+		if !s.isLevel() && !math.IsNaN(s.number) {
+			row.Inputs[s.name] = s.number
+		}
+		if !slices.Contains(d.Keys, s.name) {
+			d.Keys = append(d.Keys, s.name)
+		}
+	}
+	for metric := range r.measured {
+		if !slices.Contains(d.Metrics, metric) {
+			d.Metrics = append(d.Metrics, metric)
+		}
+	}
+	d.Rows = append(d.Rows, row)
+}

@@ -1,0 +1,86 @@
+package fitting
+
+import (
+	"math"
+	"slices"
+
+	"github.com/virga-sim/virga/framework/scenario"
+)
+
+// A Method searches for the point with the least error. It need not return that point, since the
+// problem remembers the best that it was asked about.
+type Method interface {
+	Search(*Problem)
+}
+
+// Methods is the kind under which a [Method] is registered.
+const Methods scenario.PolicyKind[Method] = "fit-method"
+
+// A Problem is a fit as a method sees it. A point has the logarithm of each free key, so a step of
+// 0.1 multiplies the key by about 1.1.
+type Problem struct {
+	Start, Low, High []float64
+	// Grain is the smallest step whose effect stands out from the model's own noise.
+	Grain float64
+
+	residuals func(point []float64) ([]float64, error)
+	knee      float64 // the residual beyond which the error grows only in proportion
+	budget    int
+	best      Trial
+	history   []float64 // the least error after each evaluation
+	err       error
+}
+
+// A Trial is what the model gave at one point.
+type Trial struct {
+	Point []float64
+	// Residuals has for each measured cell the share by which the prediction is too high.
+	Residuals []float64
+	// Error is their root mean square, with the large ones damped so that no stray row rules the fit.
+	Error float64
+}
+
+// Try evaluates the model at the nearest point within the bounds. Once the problem is over, it
+// gives the best so far.
+func (p *Problem) Try(point []float64) Trial {
+	if p.Over() {
+		return p.best
+	}
+	t := Trial{Point: slices.Clone(point)}
+	for i := range t.Point {
+		t.Point[i] = min(max(t.Point[i], p.Low[i]), p.High[i])
+	}
+	if t.Residuals, p.err = p.residuals(t.Point); p.err != nil {
+		return p.best
+	}
+	t.Error = damped(t.Residuals, p.knee)
+	if p.history == nil || t.Error < p.best.Error {
+		p.best = t
+	}
+	p.history = append(p.history, p.best.Error)
+	return t
+}
+
+// Best returns the trial with the least error so far. The start has always been tried.
+func (p *Problem) Best() Trial { return p.best }
+
+// Over reports whether the method must stop, because its evaluations are spent or the fit has failed.
+func (p *Problem) Over() bool { return p.err != nil || len(p.history) >= p.budget }
+
+// Stalled reports whether the last so many evaluations have gained less than a thousandth.
+func (p *Problem) Stalled(evaluations int) bool {
+	then := len(p.history) - 1 - evaluations
+	return then >= 0 && p.best.Error >= 0.999*p.history[then]-1e-7
+}
+
+// Weight is what a residual's square counts for in the error's slope: 1 if small, and less if large.
+func (p *Problem) Weight(residual float64) float64 { return 1 / math.Hypot(1, residual/p.knee) }
+
+// damped is the pseudo-Huber loss, as a root mean square.
+func damped(residuals []float64, knee float64) float64 {
+	sum := 0.0
+	for _, r := range residuals {
+		sum += 2 * r * r / (1 + math.Hypot(1, r/knee))
+	}
+	return math.Sqrt(sum / float64(len(residuals)))
+}

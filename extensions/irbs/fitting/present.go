@@ -1,0 +1,173 @@
+package fitting
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/virga-sim/virga/extensions/irbs/predict"
+	"github.com/virga-sim/virga/framework/figure"
+	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/scenario"
+)
+
+// A report charts at most so many metrics, and so many series of each.
+const mostCharts, mostSeries = 12, 4
+
+func percent(value float64) string { return prose.Unit(value, "%") }
+
+// scoreTable has a row for each metric. The held-out score may be nil.
+func scoreTable(s Score, heldOut *Score) [][]string {
+	rows := [][]string{{"metric", "RMSE", "MAPE", "R2"}}
+	add := func(name, rmse string, e Errors, unseen func() Errors) {
+		row := []string{name, rmse, percent(e.MAPE), rSquared(e.R2)}
+		if heldOut != nil {
+			row = append(row, percent(unseen().MAPE))
+		}
+		rows = append(rows, row)
+	}
+	for _, metric := range slices.Sorted(maps.Keys(s.ByMetric)) {
+		add(metric, prose.Metric(metric, s.ByMetric[metric].RMSE), s.ByMetric[metric], func() Errors { return heldOut.ByMetric[metric] })
+	}
+	add("all", "", s.Errors, func() Errors { return heldOut.Errors })
+	if heldOut != nil {
+		rows[0] = append(rows[0], "held-out MAPE")
+	}
+	return rows
+}
+
+func rSquared(value float64) string {
+	if math.IsNaN(value) || value < -99 {
+		return prose.Number(value)
+	}
+	return fmt.Sprintf("%.3f", value)
+}
+
+// shown are the measured metrics, or with none the usual ones.
+func (d *Data) shown(predictions []Prediction) []string {
+	if len(d.Metrics) > 0 {
+		return d.Metrics
+	}
+	names := headlines(d.base)
+	for _, load := range d.base.Network.Loads {
+		names = append(names, "load."+load.Name+".latency_p99_ms")
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return math.IsNaN(predictions[0].Get(name)) && predict.IsPercentile(name) })
+}
+
+// shortNames drops from names what comes before their last word, unless two would then be the same.
+func shortNames(names []string) (short []string) {
+	for _, name := range names {
+		word := name[strings.LastIndex(name, ".")+1:]
+		if slices.ContainsFunc(names, func(other string) bool { return other != name && strings.HasSuffix(other, "."+word) }) {
+			word = name
+		}
+		short = append(short, word)
+	}
+	return short
+}
+
+// rowTable gives each prediction, and in brackets how far above the measured value it is.
+func (d *Data) rowTable(predictions []Prediction) [][]string {
+	names, isSeries := d.shown(predictions), kneeFor(d.Rows) == seriesKnee
+	header := slices.Concat([]string{"line"}, shortNames(slices.Concat(d.Keys, names)), []string{"busiest"})
+	if isSeries {
+		header[0] = timeColumn
+	}
+	rows := [][]string{header}
+	for i, row := range d.Rows {
+		cells := []string{fmt.Sprint(row.Origin.Line)}
+		if isSeries {
+			cells[0] = prose.Exact(row.Time)
+		}
+		for _, key := range d.Keys {
+			cells = append(cells, cmp.Or(row.texts[key], "-"))
+		}
+		for _, metric := range names {
+			cell := prose.Metric(metric, predictions[i].Get(metric))
+			if above := 100 * (predictions[i].Get(metric)/row.Measured.Get(metric) - 1); !math.IsNaN(above) && !math.IsInf(above, 0) {
+				cell += fmt.Sprintf(" (%+.1f%%)", above)
+			}
+			cells = append(cells, cell)
+		}
+		busiest := "-"
+		if use, metric := predict.Busiest(predictions[i].Values); metric != "" {
+			busiest = fmt.Sprintf("%s %.0f%%", strings.TrimSuffix(metric[strings.Index(metric, ".")+1:], "_pct"), use)
+		}
+		rows = append(rows, append(cells, busiest))
+	}
+	return rows
+}
+
+func (d *Data) rowDocuments(predictions []Prediction) (documents []map[string]any) {
+	for i, row := range d.Rows {
+		document := map[string]any{"origin": row.Origin.String(), "settings": row.texts, "measured": row.Measured, "predicted": defined(predictions[i].Values)}
+		if !math.IsNaN(row.Time) {
+			document[timeColumn] = row.Time
+		}
+		documents = append(documents, document)
+	}
+	return documents
+}
+
+// doubts names the rows whose simulation did not get as sure as it should.
+func (d *Data) doubts(predictions []Prediction) (alerts []string) {
+	for i, prediction := range predictions {
+		if prediction.Doubt != "" && len(alerts) < mostListed {
+			alerts = append(alerts, fmt.Sprintf("For %s, %s.", d.Rows[i].Origin, prediction.Doubt))
+		}
+	}
+	return alerts
+}
+
+func (d *Data) charts(predictions []Prediction) scenario.Part {
+	part, names := scenario.Part{Title: "Measured against predicted"}, d.shown(predictions)
+	for _, metric := range names {
+		if len(part.Figures) < mostCharts && (meanOf(d.Rows, metric) > 0 || len(d.Metrics) == 0) {
+			part.Figures = append(part.Figures, d.chart(metric, predictions))
+		}
+	}
+	return part
+}
+
+// chart puts steady states over their load, and series over time.
+func (d *Data) chart(metric string, predictions []Prediction) figure.Figure {
+	labels, unit := figure.Labels{Name: metric, Title: metric, X: "load (users, or requests a second)", Y: prose.Axis(metric)}, time.Second
+	isSeries, end := kneeFor(d.Rows) == seriesKnee, 0.0
+	if isSeries {
+		for _, row := range d.Rows {
+			end = slices.MaxFunc([]float64{end, row.Time}, cmp.Compare) // in this order NaN is least
+		}
+		labels.X, unit = figure.TimeAxis(time.Duration(end * 1e9))
+	}
+	measured, predicted := figure.Curve{Name: "measured", Loose: !isSeries}, figure.Curve{Name: "predicted", Loose: !isSeries}
+	series := 0
+	for i, row := range d.Rows {
+		x := row.Load
+		if isSeries {
+			x = row.Time / unit.Seconds()
+		}
+		if isSeries && i > 0 && row.trial != d.Rows[i-1].trial {
+			series++
+			measured.Points, predicted.Points = append(measured.Points, figure.Point{Y: math.NaN()}), append(predicted.Points, figure.Point{Y: math.NaN()})
+		}
+		if !math.IsNaN(x) && series < mostSeries {
+			measured.Points = append(measured.Points, figure.Point{X: x, Y: row.Measured.Get(metric)})
+			predicted.Points = append(predicted.Points, figure.Point{X: x, Y: predictions[i].Get(metric)})
+		}
+	}
+	return figure.Lines(labels, []figure.Curve{measured, predicted})
+}
+
+func convergence(f *Fit) scenario.Part {
+	curves := []figure.Curve{{Name: f.Method}}
+	for i, missed := range f.History {
+		curves[0].Points = append(curves[0].Points, figure.Point{X: float64(i + 1), Y: 100 * missed})
+	}
+	labels := figure.Labels{Name: "convergence", Title: "The least error so far", X: "evaluations of the model", Y: "error (%)"}
+	return scenario.Part{Title: "Convergence", Text: "Where it rises, the solver was corrected by a simulation.", Figures: []figure.Figure{figure.Lines(labels, curves)}}
+}

@@ -1,0 +1,105 @@
+package fitting
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// The evaluations that one search may take, and the grain of each kind.
+const (
+	solverBudget, simulatorBudget = 5000, 400
+	solverGrain, simulatorGrain   = 1e-4, 0.06
+)
+
+// A search is a model to fit: free keys, some rows, and a quick way to predict them.
+type search struct {
+	data     *Data
+	dials    dials
+	rows     []*Row
+	cells    []cell
+	bySolver bool
+}
+
+func (s *search) predict(ctx context.Context, values []float64) ([]Prediction, error) {
+	ask := s.data.rough()
+	if s.bySolver {
+		ask = solve
+	}
+	return s.data.evaluate(ctx, ask, s.rows, s.dials.assignments(values))
+}
+
+func (s *search) residuals(ctx context.Context, values []float64) ([]float64, error) {
+	predictions, err := s.predict(ctx, values)
+	if err != nil {
+		return nil, err
+	}
+	residuals := make([]float64, len(s.cells))
+	for i, c := range s.cells {
+		residuals[i] = c.residual(c.correction * predictions[c.row].Get(c.metric))
+	}
+	return residuals, nil
+}
+
+// run has a method search from some values. It returns the best, and the least error after each evaluation.
+func (s *search) run(ctx context.Context, method Method, from []float64) (values, history []float64, err error) {
+	p := &Problem{Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows)}
+	if s.bySolver {
+		p.Grain, p.budget = solverGrain, solverBudget
+	}
+	for i, d := range s.dials {
+		low, high := d.bounds()
+		p.Start, p.Low, p.High = append(p.Start, d.position(from[i])), append(p.Low, low), append(p.High, high)
+	}
+	p.residuals = func(point []float64) ([]float64, error) { return s.residuals(ctx, s.dials.valuesAt(point)) }
+	p.Try(p.Start)
+	if p.err == nil {
+		method.Search(p)
+	}
+	if p.err != nil {
+		return nil, nil, p.err
+	}
+	return rounded(s.dials.valuesAt(p.best.Point)), p.history, nil
+}
+
+// correct scales the solver's answers so that, at these values, they are the simulator's. It returns
+// by how much that moved them, as a root mean square.
+func (s *search) correct(ctx context.Context, values []float64, simulated []Prediction) (moved float64, err error) {
+	solved, err := s.predict(ctx, values)
+	if err != nil {
+		return 0, err
+	}
+	for i := range s.cells {
+		c := &s.cells[i]
+		own, truth := solved[c.row].Get(c.metric), simulated[c.row].Get(c.metric)
+		if correction := truth / own; correction > 0.2 && correction < 5 {
+			moved += math.Pow(c.residual(truth)-c.residual(c.correction*own), 2)
+			c.correction = correction
+		}
+	}
+	return math.Sqrt(moved / float64(len(s.cells))), nil
+}
+
+// errorOf is a [Trial]'s error for predictions that are at hand.
+func (s *search) errorOf(predictions []Prediction) float64 {
+	residuals := make([]float64, len(s.cells))
+	for i, c := range s.cells {
+		residuals[i] = c.residual(predictions[c.row].Get(c.metric))
+	}
+	return damped(residuals, kneeFor(s.rows))
+}
+
+// without returns the search for all rows but some.
+func (s *search) without(hidden func(row int) bool) *search {
+	rest, moved := &search{data: s.data, dials: s.dials, bySolver: s.bySolver}, map[int]int{}
+	for i, row := range s.rows {
+		if !hidden(i) {
+			moved[i], rest.rows = len(rest.rows), append(rest.rows, row)
+		}
+	}
+	rest.cells = slices.DeleteFunc(slices.Clone(s.cells), func(c cell) bool { return hidden(c.row) })
+	for i := range rest.cells {
+		rest.cells[i].row = moved[rest.cells[i].row]
+	}
+	return rest
+}
