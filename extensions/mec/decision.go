@@ -33,6 +33,7 @@ func (u *User) decide(event Event) {
 }
 
 func (u *User) carryOut(event Event, d *Decision, to *Server, migrates bool) {
+	u.catchUp()
 	dropped := u.dropUnwanted(d, to, migrates)
 	if event.Invokes() {
 		u.beginInvocation(to)

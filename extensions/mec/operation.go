@@ -31,7 +31,14 @@ func (u *User) unready() *Task {
 // proceed begins the operation that has the turn, unless it is under way.
 func (u *User) proceed() {
 	t := u.unready()
-	if t == nil || t.progress == underWay {
+	if t == nil {
+		return
+	}
+	if t.progress == underWay {
+		if u.coasting && !u.canCoast() {
+			u.coasting = false
+			u.edge.engine.At(&u.timer, u.due)
+		}
 		return
 	}
 	for i := range u.prefetched {
@@ -60,7 +67,9 @@ func (u *User) interrupt(t *Task) {
 		return
 	}
 	t.progress = pending
-	if c := t.container; !u.edge.engine.Stop(&u.timer) {
+	if u.coasting {
+		u.coasting = false
+	} else if c := t.container; !u.edge.engine.Stop(&u.timer) {
 		place := slices.Index(c.waiters, u)
 		c.waiters = slices.Delete(c.waiters, place, place+1)
 	}
@@ -75,7 +84,10 @@ func (u *User) containerIsWarm() {
 		u.finishOperation()
 	default:
 		u.due = e.engine.Later(t.Service.Spawn)
-		e.kinds[t.Service.ID].spawns.Start(&u.timer)
+		u.coasting = u.canCoast()
+		if !u.coasting {
+			e.kinds[t.Service.ID].spawns.Start(&u.timer)
+		}
 	}
 }
 

@@ -60,6 +60,7 @@ func (u *User) discard(at int) {
 }
 
 func (u *User) evict(c *container) {
+	u.catchUp()
 	u.judge(c.service, false)
 	u.discard(u.find(Prefetch{c.service, c.server}))
 	if u != u.edge.situation.User { // whose own task is about to go first

@@ -30,6 +30,7 @@ type User struct {
 	migrations int32         // since the last invocation
 	phase      Phase
 	outOfRange bool
+	coasting   bool
 	task       Task // the one in use; it has no server if it is in the cloud
 	prefetched []Task
 	firstFew   [4]Task       // room for them, within reach of the rest
@@ -65,6 +66,7 @@ func (u *User) Holds(p Prefetch) bool { return u.find(p) >= 0 }
 
 // Wait returns what the user would wait if it invoked a microservice on a server now.
 func (u *User) Wait(p Prefetch) time.Duration {
+	u.catchUp()
 	if at := u.find(p); at >= 0 {
 		return u.remaining(&u.prefetched[at])
 	}
@@ -113,6 +115,7 @@ func (u *User) goAway() {
 
 // leaveStep ends the task in use, and whatever it still had to do.
 func (u *User) leaveStep(phase Phase) {
+	u.catchUp()
 	u.closeWait()
 	u.request.abandon()
 	u.endTask()
