@@ -18,6 +18,7 @@ import (
 	"github.com/virga-sim/virga/extensions/irbs/fitting"
 	"github.com/virga-sim/virga/extensions/irbs/fitting/methods"
 	"github.com/virga-sim/virga/extensions/irbs/imports"
+	"github.com/virga-sim/virga/extensions/irbs/planning"
 	"github.com/virga-sim/virga/extensions/mec"
 	"github.com/virga-sim/virga/extensions/mec/policies"
 	"github.com/virga-sim/virga/framework/cli"
@@ -49,7 +50,7 @@ func Run(ctx context.Context, layers properties.Layers, more ...scenario.Module)
 func App(more ...scenario.Module) (*cli.App, error) {
 	registry, err := Registry(more...)
 	return &cli.App{Registry: registry, Examples: examples.Files, Commands: []func(*cli.App) *cobra.Command{
-		imports.Command, fitting.FitCommand, fitting.PredictCommand, fitting.CompareCommand,
+		imports.Command, fitting.FitCommand, fitting.PredictCommand, fitting.CompareCommand, planning.Command,
 	}}, err
 }
 

@@ -90,7 +90,7 @@ func (k Knob) Text(value float64) string {
 func (d Dimension) Write(value float64) string {
 	best := unit{scale: 1}
 	for i, unit := range d.units() {
-		if i == 0 || unit.scale <= value && unit.scale == 1000*best.scale {
+		if i == 0 || (unit.scale <= value || value == 0 && d == Time) && unit.scale == 1000*best.scale {
 			best = unit
 		}
 	}

@@ -205,14 +205,11 @@ func (r *resource) place() Place {
 
 // String names the resource in a sentence.
 func (r *resource) String() string {
-	switch place := r.place(); {
+	switch {
 	case r.link != nil:
-		return fmt.Sprintf("the %s bandwidth of %s (%s)", place.Direction, place.Where, prose.Unit(r.channel.Bandwidth()/1e6, " Mbps"))
-	case r.pod != nil:
-		return fmt.Sprintf("the CPU of %s, one pod of %s", place.Pod, place.Where)
-	case r.kind == CPU:
-		return "the CPU of " + place.Where
-	default:
-		return fmt.Sprintf("the concurrency limit of %s (%s)", place.Where, prose.Count(int(r.services[0].capacity.Level()), "slot"))
+		return fmt.Sprintf("%s (%s)", r.place(), prose.Unit(r.channel.Bandwidth()/1e6, " Mbps"))
+	case r.kind == Concurrency:
+		return fmt.Sprintf("%s (%s)", r.place(), prose.Count(int(r.services[0].capacity.Level()), "slot"))
 	}
+	return r.place().String()
 }

@@ -25,6 +25,18 @@ type Place struct {
 	Pod       string `json:"pod,omitempty"`       // if only one pod is meant
 }
 
+func (p Place) String() string {
+	switch {
+	case p.Kind == Bandwidth:
+		return "the " + p.Direction + " bandwidth of " + p.Where
+	case p.Kind == Concurrency:
+		return "the concurrency limit of " + p.Where
+	case p.Pod != "":
+		return "the CPU of " + p.Pod + ", one pod of " + p.Where
+	}
+	return "the CPU of " + p.Where
+}
+
 // A Verdict names the bottleneck of a run. It is the section "bottleneck" of the result.
 type Verdict struct {
 	Place

@@ -34,7 +34,7 @@ func (a *App) runCommand() *cobra.Command {
 func (f *runFlags) addTo(command *cobra.Command) {
 	f.overrides.AddTo(command)
 	f.replications.addTo(command)
-	f.Output.AddTo(command)
+	f.AddTo(command)
 }
 
 func (a *App) run(command *cobra.Command, path string, f *runFlags) error {

@@ -66,9 +66,18 @@ func (w *World) checkRequirements() {
 	}
 }
 
-func (w *World) judgeRequirements(values metrics.Values) (judged []Requirement) {
+// Requirements returns those of the scenario, none of them met yet.
+func (w *World) Requirements() (all []Requirement) {
 	for _, require := range properties.Decode[requireSettings](w.Settings, "require.NAME") {
-		judged = append(judged, Requirement{require.Name, require.Condition, require.Condition.Holds(values)})
+		all = append(all, Requirement{Name: require.Name, Condition: require.Condition})
+	}
+	return all
+}
+
+func (w *World) judgeRequirements(values metrics.Values) []Requirement {
+	judged := w.Requirements()
+	for i := range judged {
+		judged[i].Met = judged[i].Holds(values)
 	}
 	return judged
 }

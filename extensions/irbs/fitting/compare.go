@@ -104,7 +104,9 @@ func (j *fitJob) presentComparison(fit *Fit, approaches []approach) error {
 	}
 	page.Alerts, page.Tables = fit.Alerts, [][][]string{overall, byMetric}
 	page.Findings = []string{best.Name + " predicts unseen rows best, within " + percent(best.Error.MAPE) + " on average."}
-	page.Notes = append(j.Notes, "Each row is predicted from the folds that lack it. As in the paper, RMSE and R2 pool metrics of different units.",
-		"The methods tune "+listOf(fit.search.dials.keys())+". regression-3 sees another metric of the row that it predicts.")
+	page.Notes = slices.Concat(j.Notes, []string{
+		"Each row is predicted from the folds that lack it. As in the paper, RMSE and R2 pool metrics of different units.",
+		"The methods tune " + listOf(fit.search.dials.keys()) + ". regression-3 sees another metric of the row that it predicts.",
+	})
 	return j.Present(j.stdout, j.Settings(), page, map[string]any{"folds": count, "approaches": approaches})
 }

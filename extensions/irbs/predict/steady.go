@@ -35,7 +35,7 @@ type Goal struct {
 
 // Confirming is the goal behind every figure that is reported.
 func Confirming(metrics []string) Goal {
-	return Goal{Metrics: metrics, Within: 0.0025, Events: 50_000_000}
+	return Goal{Metrics: metrics, Within: 0.0025, Events: 40_000_000}
 }
 
 // Rough is the goal of one step in a search.

@@ -90,6 +90,12 @@ func (n *Network) CanReject() (can bool) {
 	return can
 }
 
+// LacksPods reports whether a service that is called has none running.
+func (n *Network) LacksPods() (lacks bool) {
+	n.Walk(func(c *Call) { lacks = lacks || c.Service.Pods != nil && c.Service.Pods.Count == 0 })
+	return lacks
+}
+
 // Obstacle says why the solver does not apply, or is nil if it does.
 func (n *Network) Obstacle() (obstacle error) {
 	if len(n.Loads) == 0 {

@@ -1,0 +1,196 @@
+package planning
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/virga-sim/virga/extensions/irbs"
+	"github.com/virga-sim/virga/extensions/irbs/predict"
+	"github.com/virga-sim/virga/framework/figure"
+	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/framework/report"
+	"github.com/virga-sim/virga/framework/scenario"
+)
+
+// chartPoints is how many positions the solver's curve has.
+const chartPoints = 40
+
+// Meets reports whether the plan meets every requirement.
+func (p *Plan) Meets() bool { return p.meets() }
+
+// Settings returns the planned value of each key, as a scenario would have it.
+func (p *Plan) Settings() map[string]string {
+	settings := map[string]string{}
+	for i, axis := range p.Axes {
+		settings[axis.Key] = axis.text(p.at[i])
+	}
+	return settings
+}
+
+func (p *planner) describe(at point) string {
+	var parts []string
+	for i, axis := range p.Axes {
+		parts = append(parts, axis.Key+" = "+axis.text(at[i]))
+	}
+	return prose.List(parts)
+}
+
+func (p *Plan) page() *report.Page {
+	extreme := map[bool]string{false: "least", true: "most"}[p.Maximize]
+	page := &report.Page{Title: p.run.Name, Extent: "the " + extreme + " " + p.objective.text + " that meets the requirements"}
+	if p.meets() {
+		page.Findings = slices.Concat([]string{"The plan is " + p.describe(p.at) + p.bill() + "."}, p.limits(), p.bottleneck())
+	} else {
+		page.Findings = slices.Concat([]string{"No plan meets the requirements. The closest is " + p.describe(p.at) + "."}, p.unmet(p.candidate), p.bottleneck(), p.limits())
+	}
+	page.Alerts, page.Tables = p.run.Alerts, [][][]string{p.margins()}
+	if doubt := p.run.Doubt(predict.Confirming(nil)); doubt != "" {
+		page.Alerts = append(page.Alerts, "At that point, "+doubt+".")
+	}
+	by := prose.Count(p.solved, "point") + " by the analytic solver, and " + prose.Number(float64(len(p.simulated))) + " by simulation."
+	if p.obstacle != nil {
+		by = prose.Count(len(p.simulated), "point") + " by simulation; the solver does not apply, since " + p.obstacle.Error() + "."
+	}
+	figures := "The figures are from a simulation of the plateau; ± is half of the 95% interval."
+	if math.IsNaN(p.run.Precision) {
+		figures = "The figures are from one run of the scenario as it is written."
+	}
+	page.Notes, page.Parts = []string{"The search tried " + by, figures}, []scenario.Part{p.charts()}
+	return page
+}
+
+func (p *Plan) bill() string {
+	if len(p.Axes) == 1 && p.objective.text == p.Axes[0].Key {
+		return ""
+	}
+	return ", which comes to " + prose.Number(p.objective.value(p.Axes, p.at, p.values))
+}
+
+// limits says what stops the plan from being better: a neighbour that fails, or the end of a range.
+func (p *Plan) limits() (sentences []string) {
+	var nearest *candidate
+	for _, c := range p.simulated {
+		if p.meets() && c.cost < p.cost && len(p.unmet(c)) > 0 && (nearest == nil || c.cost > nearest.cost) {
+			nearest = c
+		}
+	}
+	if nearest != nil {
+		sentences = append(sentences, "With "+p.describe(nearest.at)+", "+p.unmet(nearest)[0])
+	}
+	for i, axis := range p.Axes {
+		atTop, atBottom := p.at[i] == axis.count-1, p.at[i] == 0 && axis.number != nil && axis.number(0) > 1
+		if axis.count > 1 && axis.number != nil && (atTop || atBottom) && (nearest == nil || len(p.Axes) > 1) {
+			sentences = append(sentences, axis.Key+" is at the end of its range; a wider one may do better.")
+		}
+	}
+	return sentences
+}
+
+func (p *planner) unmet(c *candidate) (sentences []string) {
+	for _, n := range p.needs {
+		value := c.values.Get(n.Metric)
+		switch {
+		case n.shortfall(value) == 0:
+		case n.Name == "":
+			sentences = append(sentences, fmt.Sprintf("%s is %s, and no require allows any.", n.Metric, prose.Metric(n.Metric, value)))
+		default:
+			sentences = append(sentences, fmt.Sprintf("require.%s fails: %s is %s.", n.Name, n.Metric, prose.Metric(n.Metric, value)))
+		}
+	}
+	if c.run.Overloaded != "" {
+		sentences = append(sentences, c.run.Doubt(predict.Goal{})+".")
+	}
+	return sentences
+}
+
+// bottleneck words the verdict of the confirming run, without the ramp that it did not have.
+func (p *Plan) bottleneck() (sentences []string) {
+	verdict, _ := p.run.Sections["bottleneck"].(irbs.Verdict)
+	if verdict.Kind != irbs.None && verdict.UsedPct != nil {
+		sentences = append(sentences, fmt.Sprintf("The bottleneck there is %s, %s%% used.", verdict.Place, prose.Number(*verdict.UsedPct)))
+	} else if !p.meets() {
+		if service, own := p.slowest(); service != "" {
+			sentences = append(sentences, fmt.Sprintf("Nothing saturates there. Most time goes to %s, with %s of its own.", service, prose.Metric("_ms", own)))
+		}
+	}
+	if len(verdict.Next) > 0 {
+		next := verdict.Next[0]
+		when := "which is past its threshold too"
+		if next.Headroom > 1 {
+			when = "at " + prose.Rough(next.Headroom) + " times the traffic"
+		}
+		sentences = append(sentences, fmt.Sprintf("The next would be %s, now %s%% used, %s.", next.Place, prose.Number(next.UsedPct), when))
+	}
+	return sentences
+}
+
+// slowest returns the service in which calls spend the most time.
+func (p *Plan) slowest() (service string, own float64) {
+	most := 0.0
+	for _, metric := range slices.Sorted(maps.Keys(p.values)) {
+		owner, isOwn := strings.CutSuffix(metric, ".self_mean_ms")
+		if time := p.values[metric] * p.values[owner+".throughput_rps"]; isOwn && time > most {
+			service, own, most = owner, p.values[metric], time
+		}
+	}
+	return service, own
+}
+
+func (p *Plan) margins() [][]string {
+	rows := [][]string{{"require", "condition", "value", "margin"}}
+	for _, n := range p.needs {
+		value := p.values.Get(n.Metric)
+		if n.Name == "" && strings.HasSuffix(n.Metric, ".unplaced") && value == 0 {
+			continue
+		}
+		margin := "-"
+		if n.Limit != 0 {
+			margin = prose.Unit(100*n.margin(value), "%")
+		}
+		rows = append(rows, []string{cmp.Or(n.Name, "(implied)"), n.Condition.String(), prose.Interval(n.Metric, value, p.run.CI95.Get(n.Metric)), margin})
+	}
+	return rows
+}
+
+// charts shows each requirement along each key, with the other keys as planned.
+func (p *Plan) charts() scenario.Part {
+	part := scenario.Part{Title: "Planned capacity"}
+	for i, axis := range p.Axes {
+		var solved []*candidate
+		for k := 0; axis.number != nil && p.obstacle == nil && k <= chartPoints; k++ {
+			// Up to twice the plan, so that the end of a wide range does not squeeze it into a corner.
+			if c := p.solve(p.at.with(i, min(axis.count-1, 2*p.at[i]+4)*k/chartPoints)); c != nil && c.values != nil {
+				solved = append(solved, c)
+			}
+		}
+		for _, n := range p.needs {
+			if n.Name != "" && axis.number != nil {
+				part.Figures = append(part.Figures, p.chart(i, n, solved))
+			}
+		}
+	}
+	return part
+}
+
+func (p *Plan) chart(axis int, n need, solved []*candidate) figure.Figure {
+	a, low, high := p.Axes[axis], math.Inf(1), math.Inf(-1)
+	curve := func(name string, loose bool, candidates ...*candidate) figure.Curve {
+		line := figure.Curve{Name: name, Loose: loose}
+		for _, c := range candidates {
+			if x, y := a.number(c.at[axis]), c.values.Get(n.Metric); slices.Equal(c.at.with(axis, p.at[axis]), p.at) && !(y > 4*n.Limit && n.Limit > 0 && c != p.candidate) {
+				line.Points, low, high = append(line.Points, figure.Point{X: x, Y: y}), min(low, x), max(high, x)
+			}
+		}
+		return line
+	}
+	curves := []figure.Curve{curve("simulated", true, p.simulated...), curve("plan", true, p.candidate), curve("solver", false, solved...)}
+	if len(solved) == 0 {
+		curves = curves[:2]
+	}
+	curves = append(curves, figure.Curve{Name: "limit", Points: []figure.Point{{X: low, Y: n.Limit}, {X: high, Y: n.Limit}}})
+	return figure.Lines(figure.Labels{Name: n.Name + "-" + a.Key, Title: "require." + n.Name, X: a.Key, Y: prose.Axis(n.Metric)}, curves)
+}
