@@ -15,7 +15,7 @@ type PodGroup struct {
 	name       string
 	scheduler  Scheduler
 	datacenter *Datacenter
-	contention float64
+	friction   Friction
 	pods       []*Pod
 	spare      []*Pod        // recycled, for StartOn
 	busy       metrics.Gauge // cores
@@ -72,10 +72,17 @@ func (g *PodGroup) newMember() *Pod {
 	return pod
 }
 
-// SetContention makes members slow down under load: their speed is divided by
-// 1 + contention x max(0, cores asked for - cores).
-func (g *PodGroup) SetContention(contention float64) {
-	g.contention = contention
+// Friction makes pods slow down under load.
+type Friction struct {
+	// Crowding divides a core's speed by 1 + crowding x the share of the pod's other cores that are busy.
+	Crowding float64
+	// Contention divides it by 1 + contention x max(0, cores asked for - cores).
+	Contention float64
+}
+
+// SetFriction applies to all members.
+func (g *PodGroup) SetFriction(friction Friction) {
+	g.friction = friction
 	for _, pod := range g.pods {
 		if pod.host != nil {
 			pod.setCapacity(pod.cores, pod.mips)
@@ -83,8 +90,8 @@ func (g *PodGroup) SetContention(contention float64) {
 	}
 }
 
-// Contention returns what [PodGroup.SetContention] was given.
-func (g *PodGroup) Contention() float64 { return g.contention }
+// Friction returns what [PodGroup.SetFriction] was given.
+func (g *PodGroup) Friction() Friction { return g.friction }
 
 // BusyCoreSeconds returns the CPU time that the members have given so far.
 func (g *PodGroup) BusyCoreSeconds() float64 { return g.busy.Area(g.cloud.engine.Now()) }

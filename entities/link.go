@@ -60,7 +60,7 @@ type Transfer struct {
 // SetBandwidth changes the bits a second.
 func (c *Channel) SetBandwidth(bitsPerSecond float64) {
 	c.bitsThen, c.busyThen, c.bandwidth = c.Bits(), c.BusySeconds(), max(0, bitsPerSecond)
-	c.share.Set(1, c.bandwidth/1e9, 0)
+	c.share.Set(1, c.bandwidth/1e9, share.Friction{})
 }
 
 // Bandwidth returns the bits a second.

@@ -159,7 +159,7 @@ func (p *Pod) setCapacity(cores, mips float64) {
 	p.capacity.Set(p.engine.Now(), cores)
 	p.group.cores.Add(p.engine.Now(), cores-p.cores)
 	p.cores, p.mips = cores, mips
-	p.share.Set(cores, mips*instructionsPerMI/1e9, p.group.contention)
+	p.share.Set(cores, mips*instructionsPerMI/1e9, share.Friction(p.group.friction))
 	p.setBusy(p.share.Busy())
 	p.scanLater()
 	p.group.changed(p)

@@ -40,6 +40,8 @@ func TestTheSolverAgreesWithClosedForms(t *testing.T) {
 	solved(t, oneService, "load.l.rate = 160/s; pod.p.cores = 2").near("load.l.latency_mean_ms", 10+32.0/45*25, 1e-4)
 	solved(t, oneService, "load.l.rate = 160/s; pod.p.count = 2; service.s.balancer = random").near("load.l.latency_mean_ms", 50, 1e-4)
 	solved(t, oneService, "load.l.users = 21; service.s.contention = 0.05").near("load.l.throughput_rps", 50, 1e-6)
+	solved(t, oneService, "load.l.users = 3; pod.p.cores = 5; service.s.crowding = 0.4").near("load.l.latency_mean_ms", 12, 1e-6)
+	quickly(t, settings(oneService, "load.l.users = 3; pod.p.cores = 5; service.s.crowding = 0.4; service.s.cpu = 10ms")).near("load.l.latency_mean_ms", 12, 1e-6)
 	// Mean-value analysis, which is exact for one core.
 	queue, latency := 0.0, 0.0
 	for users := 1.0; users <= 12; users++ {
@@ -63,7 +65,7 @@ func randomServices(r *rand.Rand) string {
 		chain, slowest, unloaded = append(chain, name), max(slowest, cpu/cores/float64(count)), unloaded+cpu+delay
 		switch r.IntN(4) {
 		case 0:
-			text += fmt.Sprintf("; service.%s.contention = %f", name, 0.002*r.Float64())
+			text += fmt.Sprintf("; service.%s.contention = %f; service.%[1]s.crowding = %[3]f", name, 0.002*r.Float64(), 0.1*r.Float64())
 		case 1:
 			text += fmt.Sprintf("; service.%s.concurrency = %d", name, 4+r.IntN(40))
 		case 2:

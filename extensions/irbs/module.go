@@ -30,13 +30,13 @@ type builder struct {
 	*scenario.World
 	planner
 	cloud      *entities.Cloud
-	contention map[*entities.PodGroup]serviceSettings // who set it
+	frictionBy map[string]string // the service that set it, by pod group and field
 }
 
 func build(w *scenario.World) {
 	system := &System{engine: w.Engine, endpoints: map[string]*Endpoint{}, between: map[[2]string]*link{}}
 	b := builder{
-		World: w, cloud: scenario.Need[*entities.Cloud](w), contention: map[*entities.PodGroup]serviceSettings{},
+		World: w, cloud: scenario.Need[*entities.Cloud](w), frictionBy: map[string]string{},
 		planner: planner{system: system, calls: map[*Endpoint]callSteps{}, section: map[*Endpoint]*properties.Section{}, fanOut: map[*Endpoint]int{}},
 	}
 	for _, set := range properties.Decode[serviceSettings](w.Settings, "service.NAME") {
@@ -72,7 +72,7 @@ func (b *builder) addService(set serviceSettings) {
 	if group := b.cloud.PodGroup(set.Pods); group != nil {
 		s.runOn(group, entities.Balancers.New(b.World, set.Balancer, set.Key("")))
 		s.balancer = set.Balancer
-		b.setContention(group, set)
+		b.setFriction(group, set)
 	} else {
 		s.capacity.Set(0, float64(s.each))
 	}
@@ -80,15 +80,22 @@ func (b *builder) addService(set serviceSettings) {
 	serviceMetrics().Measure(b.Metrics, s.name, s)
 }
 
-func (b *builder) setContention(group *entities.PodGroup, set serviceSettings) {
-	if !set.Has("contention") {
-		return
+// setFriction lets any one of the services on a group say how its pods slow down.
+func (b *builder) setFriction(group *entities.PodGroup, set serviceSettings) {
+	friction := group.Friction()
+	take := func(field string, value float64, into *float64) {
+		if !set.Has(field) {
+			return
+		}
+		key := group.Name() + " " + field
+		if other, taken := b.frictionBy[key]; taken && *into != value {
+			set.Refuse(field, "differs from that of service.%s, which runs on the same pods; make them equal", other)
+		}
+		b.frictionBy[key], *into = set.Name, value
 	}
-	if other, taken := b.contention[group]; taken && other.Contention != set.Contention {
-		set.Refuse("contention", "differs from that of service.%s, which runs on the same pods; make them equal", other.Name)
-	}
-	b.contention[group] = set
-	group.SetContention(set.Contention)
+	take("contention", set.Contention, &friction.Contention)
+	take("crowding", set.Crowding, &friction.Crowding)
+	group.SetFriction(friction)
 }
 
 func (b *builder) addOperation(set operationSettings) {

@@ -96,7 +96,7 @@ func (d describer) service(s *service) *queueing.Service {
 }
 
 func describePods(s *service) *queueing.Pods {
-	pods := &queueing.Pods{Name: s.group.Name(), Contention: s.group.Contention(), Balancer: s.balancer}
+	pods := &queueing.Pods{Name: s.group.Name(), Contention: s.group.Friction().Contention, Crowding: s.group.Friction().Crowding, Balancer: s.balancer}
 	for _, pod := range s.group.Pods() {
 		if pod.State() != entities.PodRunning {
 			continue

@@ -25,6 +25,7 @@ type serviceSettings struct {
 	Pods string `key:"pods" names:"pod" doc:"The pod group that runs it. Without one it is a pure delay."`
 	demands
 	Contention  float64 `key:"contention" default:"0" max:"1e6" doc:"A pod's speed is divided by 1 + contention x max(0, runnable - cores)."`
+	Crowding    float64 `key:"crowding" default:"0" max:"1e6" doc:"And by 1 + crowding x the share of its other cores that are busy."`
 	Concurrency int     `key:"concurrency,positive,unlimited" default:"unlimited" max:"1e9" doc:"Slots for each pod, or in all if it has no pods."`
 	Queue       int     `key:"queue,unlimited" default:"unlimited" doc:"Places in the deferral queue. A request that finds no slot and no place is rejected."`
 	Balancer    string  `key:"balancer" names:"balancer" default:"round-robin" doc:"Chooses among the pods that have a free slot."`

@@ -26,10 +26,15 @@ type Share[T any] struct {
 	owed    float64 // sum of lanes x tag
 	stamp   uint64
 
-	lanes, speed, contention float64
+	lanes, speed float64
+	friction     Friction
 	// cancelled holds the stamps of jobs that stay in the heap until they surface.
 	cancelled map[uint64]struct{}
 }
+
+// Friction is how lanes slow down under load. Their speed is divided by 1 + Crowding x the share of the
+// other lanes that are busy, and by 1 + Contention x the lanes asked for beyond those that there are.
+type Friction struct{ Crowding, Contention float64 }
 
 // A Ticket identifies a running job.
 type Ticket struct {
@@ -42,11 +47,11 @@ func (s *Share[T]) Init(engine *sim.Engine, due func()) {
 	s.engine, s.timer = engine, sim.Timer{Do: due, Phase: sim.Early}
 }
 
-// Set changes the capacity: lanes that each do speed work a nanosecond, and slow down by contention
-// for each lane asked for beyond them. Jobs keep their progress, and wait while there is no capacity.
-func (s *Share[T]) Set(lanes, speed, contention float64) {
+// Set changes the capacity: lanes that each do speed work a nanosecond, less their friction.
+// Jobs keep their progress, and wait while there is no capacity.
+func (s *Share[T]) Set(lanes, speed float64, friction Friction) {
 	s.settle()
-	s.lanes, s.speed, s.contention = lanes, speed, contention
+	s.lanes, s.speed, s.friction = lanes, speed, friction
 	s.rearm()
 }
 
@@ -59,7 +64,7 @@ func (s *Share[T]) Add(item T, work, lanes float64) Ticket {
 	first := s.jobs.rise(len(s.jobs)-1, job[T]{ticket, item}) == 0
 	s.asked += lanes
 	s.owed += lanes * ticket.tag
-	if first || s.asked > s.lanes {
+	if first || s.asked > s.lanes || s.friction.Crowding > 0 {
 		s.rearm()
 	}
 	return ticket
@@ -124,9 +129,12 @@ func (s *Share[T]) rearm() {
 	if excess := s.asked - s.lanes; excess > 0 {
 		s.portion = s.lanes / s.asked
 		s.rate *= s.portion
-		if s.contention > 0 {
-			s.rate /= 1 + s.contention*excess
+		if s.friction.Contention > 0 {
+			s.rate /= 1 + s.friction.Contention*excess
 		}
+	}
+	if s.friction.Crowding > 0 && s.Busy() > 1 {
+		s.rate /= 1 + s.friction.Crowding*(s.Busy()-1)/(s.lanes-1)
 	}
 	if s.rate == 0 {
 		s.engine.Stop(&s.timer)

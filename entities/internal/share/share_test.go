@@ -22,11 +22,11 @@ type job struct {
 func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		var (
-			engine                   sim.Engine
-			fast                     share.Share[*job]
-			jobs                     []*job
-			lanes, speed, contention float64
-			walked                   time.Duration
+			engine                             sim.Engine
+			fast                               share.Share[*job]
+			jobs                               []*job
+			lanes, speed, contention, crowding float64
+			walked                             time.Duration
 		)
 		const slack = 200 // work in the half nanosecond by which an end is rounded, many times over
 		walk := func() {
@@ -35,7 +35,7 @@ func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 				asked += j.lanes
 			}
 			for _, j := range jobs {
-				j.left -= float64(engine.Now()-walked) * speed * min(1, lanes/asked) / (1 + contention*max(0, asked-lanes))
+				j.left -= float64(engine.Now()-walked) * speed * min(1, lanes/asked) / (1 + contention*max(0, asked-lanes)) / (1 + crowding*max(0, min(asked, lanes)-1)/max(lanes-1, 1e-9))
 				backlog += j.left * j.lanes
 				if j.left < -slack {
 					t.Fatalf("a job ran over by %v", -j.left)
@@ -72,7 +72,8 @@ func TestSharingAgreesWithWalkingEveryJob(t *testing.T) {
 			"set": func(t *rapid.T) {
 				lanes, speed = float64(rapid.IntRange(0, 8).Draw(t, "lanes")), float64(rapid.IntRange(0, 3).Draw(t, "speed"))
 				contention = rapid.SampledFrom([]float64{0, 0.1}).Draw(t, "contention")
-				fast.Set(lanes, speed, contention)
+				crowding = rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "crowding")
+				fast.Set(lanes, speed, share.Friction{Crowding: crowding, Contention: contention})
 			},
 			"run": func(t *rapid.T) {
 				_ = engine.RunUntil(engine.Later(time.Duration(rapid.IntRange(0, 9).Draw(t, "s")) * time.Second))

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/virga-sim/virga/extensions/irbs/predict"
 	"github.com/virga-sim/virga/extensions/irbs/queueing"
 )
 
@@ -79,10 +77,6 @@ func (s *search) choose(ctx context.Context, method Method) (values []float64, l
 	if err != nil {
 		return nil, nil, err
 	}
-	saturated, err := s.contended(ctx, loose)
-	if err != nil {
-		return nil, nil, err
-	}
 	fewer := *s
 	fewer.dials = nil
 	var kept [][]float64
@@ -106,49 +100,11 @@ func (s *search) choose(ctx context.Context, method Method) (values []float64, l
 			leftAlone = append(leftAlone, d.Key)
 		}
 	}
-	s.dials = slices.Concat(s.dials, saturated)
-	return append(values, saturated.starts()...), leftAlone, nil
+	values, err = s.addFriction(ctx, method, values)
+	return values, leftAlone, err
 }
 
 func last(history []float64) float64 { return history[len(history)-1] }
-
-// contended returns the contention of the busiest service, if two or more rows are saturated.
-func (s *search) contended(ctx context.Context, values []float64) (dials, error) {
-	predictions, err := s.predict(ctx, values)
-	if err != nil {
-		return nil, err
-	}
-	rows, busiest, highest := 0, "", 0.0
-	for _, prediction := range predictions {
-		if use, _ := predict.Busiest(prediction.Values); use < predict.Saturated {
-			continue
-		}
-		rows++
-		for metric, use := range prediction.Values {
-			service, isCPU := strings.CutSuffix(metric, ".cpu_pct")
-			if isCPU && strings.HasPrefix(service, "service.") && (use > highest || use == highest && service < busiest) {
-				busiest, highest = service, use
-			}
-		}
-	}
-	if contention, unfit := s.data.dialFor(s.data.contentionKey(busiest)); rows >= 2 && unfit == nil {
-		return dials{contention}, nil
-	}
-	return nil, nil
-}
-
-// contentionKey allows for services that share pods, of which only one may say how they contend.
-func (d *Data) contentionKey(service string) string {
-	key := service + ".contention"
-	_, pods, _ := d.Settings().Lookup(service + ".pods")
-	d.base.Network.Walk(func(c *queueing.Call) {
-		other := "service." + c.Service.Name + ".contention"
-		if _, set, _ := d.Settings().Lookup(other); !set.IsDefault() && c.Service.Pods != nil && c.Service.Pods.Name == pods.Value {
-			key = other
-		}
-	})
-	return key
-}
 
 // effects has for each key how the residuals move as it grows by its own size, or by a telling one.
 func (s *search) effects(ctx context.Context, values []float64) (effects [][]float64, err error) {

@@ -34,13 +34,14 @@ func (d *Data) dialFor(key string) (dial, error) {
 	switch field := key[strings.LastIndex(key, ".")+1:]; {
 	case field == "contention":
 		dial.telling = 0.1 / users
-		dial.floor = dial.telling / 3
+	case field == "crowding":
+		dial.telling = 0.1
 	case knob.Dimension == properties.Time && !knob.Positive && (field != "cpu" || knob.Value == 0):
 		dial.telling = 0.05 * latency
-		dial.floor = dial.telling / 3
 	case knob.Value == 0:
 		return dial, fmt.Errorf("%s is 0, from which a fit cannot start; give it a guess", key)
 	}
+	dial.floor = dial.telling / 3
 	return dial, nil
 }
 
@@ -51,6 +52,8 @@ func (d *Data) scales() (latency, users float64) {
 		for metric, value := range row.Measured {
 			if strings.HasPrefix(metric, "load.") && strings.Contains(metric, ".latency_") && value > 0 {
 				latency = min(latency, 1e6*value)
+			} else if strings.HasPrefix(metric, "load.") && strings.HasSuffix(metric, ".throughput_rps") && row.Load > 0 && !math.IsNaN(row.Think) {
+				latency = min(latency, 1e9*row.Load/value) // a user's whole cycle
 			}
 		}
 		users = max(users, row.Load)

@@ -100,7 +100,7 @@ func (j *fitJob) pageOf(fit *Fit, heldOut *Score) *report.Page {
 	}
 	page.Findings = []string{finding + "."}
 	if means > poorMAPE && kneeFor(j.Rows) == steadyKnee {
-		page.Alerts = append(page.Alerts, "That is a poor fit: the scenario lacks something that the system has, such as a limit on slots, a link or another service.")
+		page.Alerts = append(page.Alerts, "That is a poor fit: the scenario lacks something that the system has, such as a limit on slots or a link. For an event loop, try one core, scheduler = fifo and a cpu such as gamma(4ms, 2ms).")
 	}
 	if !slices.ContainsFunc(fit.Predictions, isSaturated) {
 		page.Alerts = append(page.Alerts, "No row saturates a CPU or a link, so the capacity is a guess. Add a test at a higher load, or measure the CPU.")
@@ -118,11 +118,6 @@ func (j *fitJob) pageOf(fit *Fit, heldOut *Score) *report.Page {
 		{Title: "Rows", Table: j.rowTable(fit.Predictions), Folded: len(j.Rows) > 30},
 	}
 	return page
-}
-
-func isSaturated(p Prediction) bool {
-	use, _ := predict.Busiest(p.Values)
-	return use >= predict.Saturated
 }
 
 func (f *Fit) notes(chosen, validated bool) (notes []string) {

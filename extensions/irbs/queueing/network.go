@@ -49,13 +49,13 @@ type Service struct {
 
 // Pods are a group's running members.
 type Pods struct {
-	Name         string
-	Count, Cores float64
-	Speed        float64 // of a core, where 1 is 1000 MIPS
-	Contention   float64
-	Balancer     string
-	Unlike       bool // in cores or speed
-	InTurn       bool // their scheduler does not share the cores
+	Name                 string
+	Count, Cores         float64
+	Speed                float64 // of a core, where 1 is 1000 MIPS
+	Contention, Crowding float64
+	Balancer             string
+	Unlike               bool // in cores or speed
+	InTurn               bool // their scheduler does not share the cores
 }
 
 // A Link has its bandwidth in each direction.

@@ -142,7 +142,11 @@ func (p *Pods) alone(cpu float64) float64 { return cpu / (p.Speed * min(1, p.Cor
 func (p *Pods) station() station {
 	scatter := cmp.Or(map[string]float64{"random": 1, "round-robin": 0.5, "power-of-two": 0.25}[p.Balancer], 0.1)
 	parts := 1 + scatter*(p.Count-1)
-	return station{parts: parts, servers: max(1, p.Cores) * p.Count / parts, contention: p.Contention * parts / p.Count}
+	merged := station{parts: parts, servers: max(1, p.Cores) * p.Count / parts, contention: p.Contention * parts / p.Count}
+	if p.Cores > 1 {
+		merged.crowding = p.Crowding / (merged.servers - 1)
+	}
+	return merged
 }
 
 // time works out each call's times from the stations' waits, and returns the mean latency of a request.

@@ -13,12 +13,13 @@ type station struct {
 	parts      float64 // that do not help each other out
 	servers    float64 // in each part
 	contention float64
+	crowding   float64 // for each further server that is busy
 	sources    float64 // the most calls that slots further up let in
 	calls      float64 // that take one of these slots, for each request of the network
 
 	demand  float64 // seconds for each request of the network, with nobody else there
 	wait    float64 // further seconds for each request
-	slowing float64 // by what factor contention lengthens the servers' work
+	slowing float64 // by what factor contention and crowding lengthen the servers' work
 }
 
 // stretch is the time that work takes here, for each second that it would take alone.
@@ -45,7 +46,7 @@ func (s *station) stayAtPart(sources, away float64) float64 {
 	away = max(away, 1e-12*s.demand)
 	busy := func(n float64) float64 { return min(n, s.servers) }
 	leaving := func(n float64) float64 {
-		return busy(n) * s.parts / (s.demand * (1 + s.contention*max(0, n-s.servers)))
+		return busy(n) * s.parts / (s.demand * (1 + s.contention*max(0, n-s.servers)) * (1 + s.crowding*max(0, busy(n)-1)))
 	}
 	odds := func(n float64) float64 { return max(0, sources-n) / away / leaving(n+1) } // of n + 1 calls against n
 
