@@ -5,5 +5,5 @@ import "embed"
 
 // Files has a folder for each example.
 //
-//go:embed */README.md */*.properties
+//go:embed */README.md */*.properties */*.csv
 var Files embed.FS

@@ -91,7 +91,11 @@ func runExample(t *testing.T, dir, out string) string {
 	t.Helper()
 	readme, _ := os.ReadFile(filepath.Join(dir, "README.md"))
 	args := strings.Fields(string(regexp.MustCompile(`(?m)^    virga .*`).Find(readme)))[1:]
-	args[1] = filepath.Join(dir, args[1])
+	for i, arg := range args {
+		if filepath.Ext(arg) == ".properties" || filepath.Ext(arg) == ".csv" {
+			args[i] = filepath.Join(dir, arg)
+		}
+	}
 	return command(t, nil, append(args, "--out", out)...)
 }
 

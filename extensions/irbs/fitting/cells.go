@@ -77,8 +77,12 @@ func meanOf(rows []*Row, metric string) float64 {
 	return sum / max(1, count)
 }
 
+func hasSeries(rows []*Row) bool {
+	return slices.ContainsFunc(rows, func(row *Row) bool { return row.trial.edges != nil })
+}
+
 func kneeFor(rows []*Row) float64 {
-	if slices.ContainsFunc(rows, func(row *Row) bool { return row.trial.edges != nil }) {
+	if hasSeries(rows) {
 		return seriesKnee
 	}
 	return steadyKnee

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/virga-sim/virga/extensions/irbs/queueing"
 )
@@ -32,18 +28,15 @@ func (d *Data) candidates() (all dials) {
 	var keys []ranked
 	network := d.base.Network
 	network.Walk(func(c *queueing.Call) {
-		owner, delayRank := "service."+c.Service.Name, 3
-		if c.Operation != "" {
-			owner = "operation." + c.Operation
-		}
+		delayRank := 3
 		if pods := c.Service.Pods; c.CPU > 0 {
-			keys, delayRank = append(keys, ranked{owner + ".cpu", 0, c.CPU / (pods.Count * pods.Cores * pods.Speed)}), 2
+			keys, delayRank = append(keys, ranked{keyOf(c, "cpu"), 0, c.CPU / (pods.Count * pods.Cores * pods.Speed)}), 2
 		}
 		if c.CPU > 0 || c.Delay > 0 {
-			keys = append(keys, ranked{owner + ".delay", delayRank, c.Delay})
+			keys = append(keys, ranked{keyOf(c, "delay"), delayRank, c.Delay})
 		}
 		if c.Link != nil {
-			keys = append(keys, ranked{owner + ".response", 4, c.Response}, ranked{owner + ".request", 5, c.Request})
+			keys = append(keys, ranked{keyOf(c, "response"), 4, c.Response}, ranked{keyOf(c, "request"), 5, c.Request})
 		}
 	})
 	if d.lacksThink() {
@@ -58,6 +51,13 @@ func (d *Data) candidates() (all dials) {
 	return all
 }
 
+func keyOf(c *queueing.Call, field string) string {
+	if c.Operation != "" {
+		return "operation." + c.Operation + "." + field
+	}
+	return "service." + c.Service.Name + "." + field
+}
+
 // choose frees the keys that the data determine. What a key does depends on what saturates, so it
 // first fits them all, roughly. It returns the values to go on from, and the keys that it left alone.
 func (s *search) choose(ctx context.Context, method Method) (values []float64, leftAlone []string, err error) {
@@ -69,7 +69,7 @@ func (s *search) choose(ctx context.Context, method Method) (values []float64, l
 	if len(s.dials) == 0 {
 		return nil, nil, errors.New("the scenario has no cpu or delay to fit; name keys with --free")
 	}
-	loose, history, err := s.run(ctx, method, s.dials.starts())
+	loose, withAll, err := s.run(ctx, method, s.dials.starts())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,12 +85,12 @@ func (s *search) choose(ctx context.Context, method Method) (values []float64, l
 			kept, fewer.dials, values = append(kept, effect), append(fewer.dials, s.dials[i]), append(values, loose[i])
 		}
 	}
-	values, fewerHistory, err := fewer.run(ctx, method, values)
+	values, withFewer, err := fewer.run(ctx, method, values)
 	if err != nil {
 		return nil, nil, err
 	}
 	// Keys that cannot be told apart may still all be wrong, by more than one of them can make up.
-	if last(fewerHistory) <= 1.2*last(history)+0.002 {
+	if withFewer <= 1.2*withAll+0.002 {
 		s.dials = fewer.dials
 	} else {
 		values = loose
@@ -102,44 +102,4 @@ func (s *search) choose(ctx context.Context, method Method) (values []float64, l
 	}
 	values, err = s.addFriction(ctx, method, values)
 	return values, leftAlone, err
-}
-
-func last(history []float64) float64 { return history[len(history)-1] }
-
-// effects has for each key how the residuals move as it grows by its own size, or by a telling one.
-func (s *search) effects(ctx context.Context, values []float64) (effects [][]float64, err error) {
-	here, err := s.residuals(ctx, values)
-	share := probe
-	if s.bySolver {
-		share = probe / 10
-	}
-	for i := 0; err == nil && i < len(values); i++ {
-		moved := slices.Clone(values)
-		moved[i] += share * s.dials[i].size(values[i])
-		var there []float64
-		if there, err = s.residuals(ctx, moved); err == nil {
-			floats.Sub(there, here)
-			floats.Scale(1/share, there)
-			effects = append(effects, there)
-		}
-	}
-	return effects, err
-}
-
-// ownEffects has for each key the length of the part of its effect that the others cannot mimic.
-func ownEffects(effects [][]float64) []float64 {
-	products := mat.NewSymDense(len(effects), nil)
-	for i := range effects {
-		for j := range i + 1 {
-			products.SetSym(i, j, floats.Dot(effects[i], effects[j]))
-		}
-		products.SetSym(i, i, products.At(i, i)*(1+1e-10)+1e-12) // so that it has an inverse
-	}
-	var inverse mat.Dense
-	_ = inverse.Inverse(products) // it complains of a poor condition, which is what is being measured
-	own := make([]float64, len(effects))
-	for i := range own {
-		own[i] = 1 / math.Sqrt(math.Abs(inverse.At(i, i)))
-	}
-	return own
 }

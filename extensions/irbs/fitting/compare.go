@@ -103,7 +103,7 @@ func (j *fitJob) presentComparison(fit *Fit, approaches []approach) error {
 		}
 	}
 	page.Alerts, page.Tables = fit.Alerts, [][][]string{overall, byMetric}
-	page.Findings = []string{best.Name + " predicts unseen rows best, within " + percent(best.Error.MAPE) + " on average."}
+	page.Findings = []string{"Of those that predict every cell, " + best.Name + " is closest on unseen rows, with " + percent(best.Error.MAPE) + "."}
 	page.Notes = slices.Concat(j.Notes, []string{
 		"Each row is predicted from the folds that lack it. As in the paper, RMSE and R2 pool metrics of different units.",
 		"The methods tune " + listOf(fit.search.dials.keys()) + ". regression-3 sees another metric of the row that it predicts.",

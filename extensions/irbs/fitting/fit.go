@@ -25,6 +25,7 @@ const (
 	settled, astray = 0.004, 0.03
 	// leastNoise is the least error that measurements are taken to have.
 	leastNoise = 0.005
+	poorMAPE   = 10
 )
 
 // A Fit is the values that make a scenario match its measurements.
@@ -39,6 +40,7 @@ type Fit struct {
 	History     []float64
 	Predictions []Prediction // for the data's rows
 	Score       Score
+	Poor        bool // even allowing for the noise of a series
 	Alerts      []string
 
 	search *search
@@ -72,6 +74,7 @@ func (d *Data) Fit(ctx context.Context, method string, free []string) (*Fit, err
 		return nil, err
 	}
 	f.Score = score(d.Metrics, d.Rows, f.Predictions)
+	f.Poor = f.Score.mapeOf(d.fittedMetrics()) > poorMAPE+100*f.search.jitter()
 	return f, f.describe(ctx)
 }
 
@@ -79,7 +82,7 @@ func (d *Data) method(name string) Method { return Methods.New(d.base.World, nam
 
 // prepare searches with the solver, on the cells that it knows, if it applies.
 func (f *Fit) prepare(ctx context.Context, d *Data) error {
-	s := &search{data: d, rows: d.Rows, cells: d.cellsOf(d.Rows)}
+	s := &search{data: d, rows: d.Rows, cells: d.cellsOf(d.Rows), history: &f.History}
 	f.search, f.Obstacle = s, d.obstacle()
 	if len(s.cells) == 0 {
 		return input.Origin{File: d.Rows[0].Origin.File}.Errorf("no row has a measured value, such as throughput_rps or latency_ms, to fit")
@@ -106,7 +109,7 @@ func (f *Fit) free(ctx context.Context, keys []string) (err error) {
 	if len(keys) == 0 {
 		f.values, f.LeftAlone, err = s.choose(ctx, s.data.method(DefaultMethod))
 		if f.Method != DefaultMethod { // which must find the way by itself
-			f.values = s.dials.starts()
+			f.values, f.History = s.dials.starts(), nil
 		}
 		return err
 	}
@@ -125,9 +128,9 @@ func (f *Fit) free(ctx context.Context, keys []string) (err error) {
 // converge searches, simulates what it found, corrects the solver by that, and searches again.
 func (f *Fit) converge(ctx context.Context) error {
 	s, values, least := f.search, f.values, math.Inf(1)
-	isSeries := kneeFor(s.rows) == seriesKnee
+	isSeries := hasSeries(s.rows)
 	for round := 1; ; round++ {
-		found, history, err := s.run(ctx, s.data.method(f.Method), values)
+		found, _, err := s.run(ctx, s.data.method(f.Method), values)
 		if err != nil {
 			return err
 		}
@@ -135,8 +138,9 @@ func (f *Fit) converge(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		f.History, values = append(f.History, history...), found
-		if missed := s.errorOf(simulated); missed < least || isSeries { // whose noise would decide
+		values = found
+		// Between two fits of a series that are about as good, its noise must not decide.
+		if missed := s.errorOf(simulated); missed < least || isSeries && missed < 1.05*least {
 			f.values, f.Predictions, least = found, simulated, missed
 		}
 		if !s.bySolver || isSeries && round == 2 {
@@ -156,14 +160,12 @@ func (f *Fit) converge(ctx context.Context) error {
 // describe works out how well the data pin each key down.
 func (f *Fit) describe(ctx context.Context) error {
 	s := f.search
-	effects, err := s.effects(ctx, f.values)
+	margins, err := s.margins(ctx, f.values, s.errorOf(f.Predictions))
 	if err != nil {
 		return err
 	}
-	spare := max(1, float64(len(s.cells)-len(s.dials)))
-	noise := max(leastNoise, s.errorOf(f.Predictions)*math.Sqrt(float64(len(s.cells))/spare))
-	for i, own := range ownEffects(effects) {
-		d, share := s.dials[i], 2*noise/own
+	for i, share := range margins {
+		d := s.dials[i]
 		key := FittedKey{Key: d.Key, Start: d.Text(d.Value), Text: d.Text(f.values[i]), Margin: "any", Pinned: share < 1}
 		if share < 100 {
 			key.Margin = d.Dimension.Write(prose.Significant(share*d.size(f.values[i]), 2))

@@ -18,9 +18,6 @@ import (
 	"github.com/virga-sim/virga/properties"
 )
 
-// poorMAPE is the error, in percent, from which a fit of steady states gets an alert.
-const poorMAPE = 10
-
 type fitJob struct {
 	job
 	free         []string
@@ -99,7 +96,7 @@ func (j *fitJob) pageOf(fit *Fit, heldOut *Score) *report.Page {
 		finding += ", and " + percent(heldOut.mapeOf(fitted)) + " off rows that a fit did not see"
 	}
 	page.Findings = []string{finding + "."}
-	if means > poorMAPE && kneeFor(j.Rows) == steadyKnee {
+	if fit.Poor {
 		page.Alerts = append(page.Alerts, "That is a poor fit: the scenario lacks something that the system has, such as a limit on slots or a link. For an event loop, try one core, scheduler = fifo and a cpu such as gamma(4ms, 2ms).")
 	}
 	if !slices.ContainsFunc(fit.Predictions, isSaturated) {

@@ -10,7 +10,7 @@ import (
 )
 
 // Crowding bends a curve around its knee, as noise does. It is freed only with so many rows to
-// spare, and if it leaves no more than this share of the error.
+// spare, and if it is pinned down and leaves no more than this share of the error.
 const (
 	spareRows     = 3
 	worthCrowding = 0.85
@@ -40,7 +40,11 @@ func (s *search) addFriction(ctx context.Context, method Method, values []float6
 	crowded := *s
 	crowded.dials = append(slices.Clip(s.dials), crowding)
 	crowdedValues, with, err := crowded.run(ctx, method, append(slices.Clip(values), crowding.Value))
-	if err == nil && last(with) < worthCrowding*last(without) && last(without) > 2*leastNoise {
+	if err != nil || with > worthCrowding*without {
+		return values, err
+	}
+	margins, err := crowded.margins(ctx, crowdedValues, with)
+	if err == nil && margins[len(margins)-1] < 1 {
 		s.dials, values = crowded.dials, crowdedValues
 	}
 	return values, err

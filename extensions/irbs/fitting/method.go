@@ -20,8 +20,12 @@ const Methods scenario.PolicyKind[Method] = "fit-method"
 // 0.1 multiplies the key by about 1.1.
 type Problem struct {
 	Start, Low, High []float64
+	// Hints are further points to start from: in each, one CPU saturates at the highest measured throughput.
+	Hints [][]float64
 	// Grain is the smallest step whose effect stands out from the model's own noise.
 	Grain float64
+	// Noise is the error that the measurements' own jitter leaves, as far as that can be told.
+	Noise float64
 
 	residuals func(point []float64) ([]float64, error)
 	knee      float64 // the residual beyond which the error grows only in proportion

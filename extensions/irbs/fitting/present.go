@@ -73,7 +73,7 @@ func shortNames(names []string) (short []string) {
 
 // rowTable gives each prediction, and in brackets how far above the measured value it is.
 func (d *Data) rowTable(predictions []Prediction) [][]string {
-	names, isSeries := d.shown(predictions), kneeFor(d.Rows) == seriesKnee
+	names, isSeries := d.shown(predictions), hasSeries(d.Rows)
 	header := slices.Concat([]string{"line"}, shortNames(slices.Concat(d.Keys, names)), []string{"busiest"})
 	if isSeries {
 		header[0] = timeColumn
@@ -137,7 +137,7 @@ func (d *Data) charts(predictions []Prediction) scenario.Part {
 // chart puts steady states over their load, and series over time.
 func (d *Data) chart(metric string, predictions []Prediction) figure.Figure {
 	labels, unit := figure.Labels{Name: metric, Title: metric, X: "load (users, or requests a second)", Y: prose.Axis(metric)}, time.Second
-	isSeries, end := kneeFor(d.Rows) == seriesKnee, 0.0
+	isSeries, end := hasSeries(d.Rows), 0.0
 	if isSeries {
 		for _, row := range d.Rows {
 			end = slices.MaxFunc([]float64{end, row.Time}, cmp.Compare) // in this order NaN is least
@@ -169,5 +169,5 @@ func convergence(f *Fit) scenario.Part {
 		curves[0].Points = append(curves[0].Points, figure.Point{X: float64(i + 1), Y: 100 * missed})
 	}
 	labels := figure.Labels{Name: "convergence", Title: "The least error so far", X: "evaluations of the model", Y: "error (%)"}
-	return scenario.Part{Title: "Convergence", Text: "Where it rises, the solver was corrected by a simulation.", Figures: []figure.Figure{figure.Lines(labels, curves)}}
+	return scenario.Part{Title: "Convergence", Text: "Where it rises, other keys were freed, or a simulation corrected the solver.", Figures: []figure.Figure{figure.Lines(labels, curves)}}
 }

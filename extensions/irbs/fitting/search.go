@@ -1,9 +1,12 @@
 package fitting
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+
+	"github.com/virga-sim/virga/extensions/irbs/queueing"
 )
 
 // The evaluations that one search may take, and the grain of each kind.
@@ -19,6 +22,7 @@ type search struct {
 	rows     []*Row
 	cells    []cell
 	bySolver bool
+	history  *[]float64 // the least error after each evaluation, of this search and those derived from it
 }
 
 func (s *search) predict(ctx context.Context, values []float64) ([]Prediction, error) {
@@ -41,9 +45,9 @@ func (s *search) residuals(ctx context.Context, values []float64) ([]float64, er
 	return residuals, nil
 }
 
-// run has a method search from some values. It returns the best, and the least error after each evaluation.
-func (s *search) run(ctx context.Context, method Method, from []float64) (values, history []float64, err error) {
-	p := &Problem{Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows)}
+// run has a method search from some values. It returns the best, and their error.
+func (s *search) run(ctx context.Context, method Method, from []float64) (values []float64, least float64, err error) {
+	p := &Problem{Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows), Noise: s.jitter()}
 	if s.bySolver {
 		p.Grain, p.budget = solverGrain, solverBudget
 	}
@@ -51,15 +55,52 @@ func (s *search) run(ctx context.Context, method Method, from []float64) (values
 		low, high := d.bounds()
 		p.Start, p.Low, p.High = append(p.Start, d.position(from[i])), append(p.Low, low), append(p.High, high)
 	}
+	for i, d := range s.dials {
+		if saturating := s.saturating(d.Key); saturating > 0 {
+			hint := slices.Clone(p.Start)
+			hint[i] = d.position(saturating)
+			p.Hints = append(p.Hints, hint)
+		}
+	}
 	p.residuals = func(point []float64) ([]float64, error) { return s.residuals(ctx, s.dials.valuesAt(point)) }
 	p.Try(p.Start)
 	if p.err == nil {
 		method.Search(p)
 	}
 	if p.err != nil {
-		return nil, nil, p.err
+		return nil, 0, p.err
 	}
-	return rounded(s.dials.valuesAt(p.best.Point)), p.history, nil
+	*s.history = append(*s.history, p.history...)
+	return rounded(s.dials.valuesAt(p.best.Point)), p.best.Error, nil
+}
+
+// saturating returns the most CPU time that a key can hold, given the throughputs, or 0 if it holds none.
+func (s *search) saturating(key string) (nanoseconds float64) {
+	for _, row := range s.rows {
+		network, throughput := row.trial.model.Network, 0.0
+		for _, load := range network.Loads {
+			throughput += row.Measured["load."+load.Name+".throughput_rps"]
+		}
+		network.Walk(func(c *queueing.Call) {
+			if pods := c.Service.Pods; pods != nil && throughput > 0 && keyOf(c, "cpu") == key {
+				most := 1e9 * pods.Count * pods.Cores * pods.Speed / throughput
+				nanoseconds = min(cmp.Or(nanoseconds, most), most)
+			}
+		})
+	}
+	return nanoseconds
+}
+
+// jitter is how far the steps of a series stray from the mean of their two neighbours.
+func (s *search) jitter() float64 {
+	sum := 0.0
+	for i := 1; i+1 < len(s.cells); i++ {
+		before, c, after := s.cells[i-1], s.cells[i], s.cells[i+1]
+		if s.rows[c.row].trial.edges != nil && before.metric == after.metric {
+			sum += math.Pow(min(math.Abs(c.residual((before.measured+after.measured)/2)), seriesKnee), 2)
+		}
+	}
+	return math.Sqrt(sum / 1.5 / float64(len(s.cells))) // the neighbours add half as much variance again
 }
 
 // correct scales the solver's answers so that, at these values, they are the simulator's. It returns
@@ -91,7 +132,7 @@ func (s *search) errorOf(predictions []Prediction) float64 {
 
 // without returns the search for all rows but some.
 func (s *search) without(hidden func(row int) bool) *search {
-	rest, moved := &search{data: s.data, dials: s.dials, bySolver: s.bySolver}, map[int]int{}
+	rest, moved := &search{data: s.data, dials: s.dials, bySolver: s.bySolver, history: new([]float64)}, map[int]int{}
 	for i, row := range s.rows {
 		if !hidden(i) {
 			moved[i], rest.rows = len(rest.rows), append(rest.rows, row)

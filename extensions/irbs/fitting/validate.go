@@ -28,7 +28,7 @@ func folds(rows []*Row) (foldOf []int, count int) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[a].Load, rows[b].Load) })
 	foldOf, count = make([]int, len(rows)), mostFolds
-	if kneeFor(rows) == seriesKnee {
+	if hasSeries(rows) {
 		count = seriesFolds
 	}
 	for _, i := range order {
@@ -79,11 +79,11 @@ func (f *Fit) CrossValidate(ctx context.Context, method string) (predictions []P
 		rest := f.search.without(hidden)
 		values := rest.dials.starts()
 		if len(rest.cells) > 0 {
-			found, history, err := rest.run(ctx, d.method(method), values)
+			found, _, err := rest.run(ctx, d.method(method), values)
 			if err != nil {
 				return nil, err
 			}
-			values, evaluations, searches = found, evaluations+float64(len(history)), searches+1
+			values, evaluations, searches = found, evaluations+float64(len(*rest.history)), searches+1
 		}
 		return d.evaluate(ctx, d.confirming(), unseen, rest.dials.assignments(values))
 	})

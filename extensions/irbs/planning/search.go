@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// innerGrid is enough for the last of several axes, which is scanned for every position of the others.
+const innerGrid = 5
+
 // A judge tells how a point does. It is nil once the search has failed.
 type judge func(point) *candidate
 
@@ -45,7 +48,11 @@ func (p *planner) scan(axis int, from point, grid int, try judge) (best *candida
 			}
 		}
 	}
-	step := max(1, (count+grid-3)/(grid-1))
+	looks := grid
+	if axis > 0 && axis == len(p.Axes)-1 {
+		looks = min(grid, innerGrid)
+	}
+	step := max(1, (count+looks-3)/(looks-1))
 	if p.Axes[axis].number == nil {
 		step = 1
 	}

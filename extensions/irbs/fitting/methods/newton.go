@@ -26,30 +26,38 @@ type Newton struct{}
 
 // Search implements [fitting.Method].
 func (Newton) Search(p *fitting.Problem) {
+	isPoor := func() bool { return p.Best().Error > math.Hypot(poorFit, 1.3*p.Noise) }
 	descend(p, p.Best())
-	for jump := 0; jump < mostJumps && p.Best().Error > poorFit; jump++ {
+	if isPoor() && len(p.Hints) > 0 {
+		descend(p, bestOf(p, p.Hints))
+	}
+	for jump, gained := 0, true; jump < mostJumps && gained && isPoor(); jump++ {
 		before := p.Best()
-		descend(p, bestJump(p, before.Point))
-		if p.Best().Error > 0.98*before.Error {
-			return
-		}
+		descend(p, bestOf(p, jumpsFrom(before.Point)))
+		gained = p.Best().Error < 0.98*before.Error
 	}
 }
 
-// bestJump moves each key alone by a large factor.
-func bestJump(p *fitting.Problem, from []float64) fitting.Trial {
-	best := fitting.Trial{Error: math.Inf(1)}
+// jumpsFrom moves each key alone by a large factor.
+func jumpsFrom(from []float64) (points [][]float64) {
 	for i := range from {
 		for _, factor := range []float64{0.1, 4, 30} {
 			point := slices.Clone(from)
 			point[i] += math.Log(factor)
-			if t := p.Try(point); t.Error < best.Error && !slices.Equal(t.Point, from) {
-				best = t
-			}
+			points = append(points, point)
 		}
 	}
-	if best.Point == nil {
-		return p.Best()
+	return points
+}
+
+// bestOf passes over points that change nothing, since they lead back to where the search has been.
+func bestOf(p *fitting.Problem, points [][]float64) fitting.Trial {
+	known := p.Best()
+	best, least := known, math.Inf(1)
+	for _, point := range points {
+		if t := p.Try(point); t.Error < least && math.Abs(t.Error-known.Error) > 0.001*known.Error {
+			best, least = t, t.Error
+		}
 	}
 	return best
 }
@@ -63,12 +71,13 @@ type descent struct {
 	gradient []float64
 	least    float64
 	failures int
+	arrived  bool
 }
 
 func descend(p *fitting.Problem, from fitting.Trial) {
 	d := &descent{Problem: p, asked: from.Point, here: from, least: from.Error}
 	problem := optimize.Problem{Func: d.value, Grad: d.slope, Hess: d.curvature, Status: func() (optimize.Status, error) {
-		if p.Over() || d.failures > patience {
+		if p.Over() || d.failures > patience || d.arrived {
 			return optimize.FunctionConvergence, nil
 		}
 		return optimize.NotTerminated, nil
@@ -83,6 +92,7 @@ func (d *descent) value(point []float64) float64 {
 		d.asked, d.here, d.slopes = slices.Clone(point), d.Try(point), nil
 		d.failures++
 		if d.here.Error < d.least {
+			d.arrived = d.here.Error > 0.998*d.least
 			d.least, d.failures = d.here.Error, 0
 		}
 	}
