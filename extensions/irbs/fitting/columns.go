@@ -23,6 +23,7 @@ type column struct {
 	table.Column
 	name  string
 	field *properties.Field // nil unless it is a key
+	think *properties.Knob  // a measured think time is a mean, so the scenario's keeps its shape
 }
 
 // A glossary knows what the headings of measurements mean in one scenario.
@@ -120,6 +121,9 @@ func (g *glossary) columnsOf(rows *table.Reader) (columns []column, unknown []ta
 		if field, _, isKey := g.settings.Lookup(name); isKey {
 			c.field = &field
 		}
+		if knob, unfit := g.settings.Knob(name); unfit == nil && strings.HasSuffix(name, ".think") {
+			c.think = &knob
+		}
 		columns = append(columns, c)
 	}
 	return columns, unknown, nil
@@ -153,7 +157,10 @@ func (c column) setting(rows *table.Reader) (text string, number float64, err er
 	if c.field.Dimension == properties.Rate {
 		unit = cmp.Or(unit, "/s")
 	}
-	if number, err = c.field.Cell(rows, c.Column, unit); err == nil {
+	number, err = c.field.Cell(rows, c.Column, unit)
+	if err == nil && c.think != nil {
+		return c.think.Text(number), number, nil
+	} else if err == nil {
 		return c.field.Dimension.Write(number), number, nil
 	}
 	if c.isLevel() || !strings.ContainsFunc(text, unicode.IsLetter) {

@@ -123,7 +123,7 @@ func (p *Plan) bottleneck() (sentences []string) {
 		if next.Headroom > 1 {
 			when = "at " + prose.Rough(next.Headroom) + " times the traffic"
 		}
-		sentences = append(sentences, fmt.Sprintf("The next would be %s, now %s%% used, %s.", next.Place, prose.Number(next.UsedPct), when))
+		sentences = append(sentences, fmt.Sprintf("Next to saturate would be %s, now %s%% used, %s.", next.Place, prose.Number(next.UsedPct), when))
 	}
 	return sentences
 }

@@ -115,7 +115,7 @@ func (s *solver) add(c *Call, load *Load, caller int, share, admitted float64) {
 		v.slots.calls += share
 	}
 	if pods := c.Service.Pods; pods != nil && pods.Count > 0 {
-		v.cpu = s.stationOf(pods, "cpu", pods.station(), share*pods.alone(c.CPU), inside)
+		v.cpu = s.stationOf(pods, "cpu", pods.station(math.IsInf(c.Service.Slots, 1)), share*pods.alone(c.CPU), inside)
 	}
 	s.visits = append(s.visits, v)
 	at := len(s.visits) - 1
@@ -139,12 +139,16 @@ func (p *Pods) alone(cpu float64) float64 { return cpu / (p.Speed * min(1, p.Cor
 
 // station stands for the balancer by merging pods. One that draws at random leaves each on its own.
 // Taking turns removes the chance in the arrivals, which is half of it, and looking at the load nearly all.
-func (p *Pods) station() station {
+func (p *Pods) station(unlimited bool) station {
 	scatter := cmp.Or(map[string]float64{"random": 1, "round-robin": 0.5, "power-of-two": 0.25}[p.Balancer], 0.1)
 	parts := 1 + scatter*(p.Count-1)
 	merged := station{parts: parts, servers: max(1, p.Cores) * p.Count / parts, contention: p.Contention * parts / p.Count}
+	one := station{parts: p.Count, servers: max(1, p.Cores), contention: p.Contention}
 	if p.Cores > 1 {
-		merged.crowding = p.Crowding / (merged.servers - 1)
+		merged.crowding, one.crowding = p.Crowding/(merged.servers-1), p.Crowding/(one.servers-1)
+	}
+	if unlimited && scatter >= 0.5 && p.Count > 1 && p.Contention > 0 {
+		merged.straggler = &one
 	}
 	return merged
 }

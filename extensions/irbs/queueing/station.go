@@ -13,9 +13,12 @@ type station struct {
 	parts      float64 // that do not help each other out
 	servers    float64 // in each part
 	contention float64
-	crowding   float64 // for each further server that is busy
-	sources    float64 // the most calls that slots further up let in
-	calls      float64 // that take one of these slots, for each request of the network
+	// straggler is set for pods under contention and a blind balancer. One that falls behind gets
+	// slower still, until it holds the queues of all and sets their pace.
+	straggler *station
+	crowding  float64 // for each further server that is busy
+	sources   float64 // the most calls that slots further up let in
+	calls     float64 // that take one of these slots, for each request of the network
 
 	demand  float64 // seconds for each request of the network, with nobody else there
 	wait    float64 // further seconds for each request
@@ -38,6 +41,11 @@ func (s *station) solve(sources, away float64) {
 	s.wait = max(0, gap)
 	if s.parts > 1 && gap > 0 {
 		s.wait = root(excess, s.demand, s.demand+gap, gap) - s.demand
+	}
+	if one := s.straggler; one != nil {
+		one.demand = s.demand
+		others := s.demand - s.demand/one.parts
+		s.wait = max(s.wait, others+one.stayAtPart(sources, away+others)-s.demand)
 	}
 }
 
