@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -162,6 +163,32 @@ func TestTheMapReplaysTheEdge(t *testing.T) {
 
 	runExample(t, "../examples/edge", sweep)
 	b.read(sweep, 5, "Wait against memory", "lookahead")
+}
+
+func TestTheTutorialAndItsReports(t *testing.T) {
+	b, page := newBrowser(t), string(must(os.ReadFile("../docs/tutorial.md")))
+	commands := regexp.MustCompile(`(?m)^(virga|cd) (.*)`).FindAllStringSubmatch(page, -1)
+	t.Chdir(t.TempDir())
+	said := ""
+	for _, words := range commands {
+		if words[1] == "cd" {
+			t.Chdir(words[2])
+		} else {
+			said += command(t, nil, strings.Fields(words[2])...)
+		}
+	}
+	if promised := regexp.MustCompile(`(?s)exp\((5\.9|6\.0)\d*ms\).*load.web.users = 17\d.*pod.shop.count = 10`); len(commands) >= 10 || !promised.MatchString(said) {
+		t.Errorf("%d commands say:\n%s", len(commands), said)
+	}
+	b.read(must(filepath.Abs("fit")), 3, "Measured against predicted", "Convergence", "service.shop.cpu")
+	b.read(must(filepath.Abs("plan")), 1, "Planned capacity", "The plan is pod.shop.count = 10")
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func TestTheReportOfALongRunOnManyHostsIsSmall(t *testing.T) {

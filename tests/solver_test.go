@@ -84,7 +84,7 @@ func randomServices(r *rand.Rand) string {
 
 func TestTheSolverAgreesWithTheSimulatorOnRandomScenarios(t *testing.T) {
 	t.Parallel()
-	r, errors := rand.New(rand.NewPCG(1, 1)), map[string][]float64{}
+	r, misses := rand.New(rand.NewPCG(1, 1)), map[string][]float64{}
 	for range 60 {
 		text := randomServices(r)
 		m := model(t, settings(text))
@@ -98,11 +98,11 @@ func TestTheSolverAgreesWithTheSimulatorOnRandomScenarios(t *testing.T) {
 				t.Fatalf("the simulator has no %s in %s", name, text)
 			}
 			if strings.HasPrefix(name, "load.") && simulated > 0 || strings.HasSuffix(name, ".cpu_cores") || strings.HasSuffix(name, ".outbound_mbps") {
-				errors[name] = append(errors[name], math.Abs(value/simulated-1))
+				misses[name] = append(misses[name], math.Abs(value/simulated-1))
 			}
 		}
 	}
-	for name, all := range errors {
+	for name, all := range misses {
 		slices.Sort(all)
 		median, worst := all[len(all)/2], all[len(all)-1]
 		if t.Logf("%s: median %.2f%%, worst %.1f%%", name, 100*median, 100*worst); median > 0.01 || worst > 0.1 {
