@@ -79,8 +79,12 @@ func (k Knob) Text(value float64) string {
 	}
 	arguments := SplitList(inside)
 	for i, argument := range arguments {
-		if quantity, _ := k.Dimension.Parse(argument); shape != "pareto" || i == 0 { // it was read before
-			arguments[i] = k.Dimension.Write(quantity * value / k.Value)
+		quantity, _ := k.Dimension.Parse(argument) // it was read before
+		switch scaled := quantity * value / k.Value; {
+		case i == 0 || shape == "uniform":
+			arguments[i] = k.Dimension.Write(scaled)
+		case shape != "pareto": // a spread, whose last digits do not move the mean
+			arguments[i] = k.Dimension.Write(Significant(scaled, 4))
 		}
 	}
 	return shape + "(" + strings.Join(arguments, ", ") + ")"
@@ -94,6 +98,11 @@ func (d Dimension) Write(value float64) string {
 			best = unit
 		}
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value/best.scale, 'g', 12, 64), 64) // what was just written reads back
-	return strconv.FormatFloat(rounded, 'f', -1, 64) + best.symbol
+	return strconv.FormatFloat(Significant(value/best.scale, 12), 'f', -1, 64) + best.symbol
+}
+
+// Significant rounds to so many significant digits.
+func Significant(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // what was just written reads back
+	return rounded
 }

@@ -131,11 +131,20 @@ func TestFitSaysWhatTheDataCannotPinDown(t *testing.T) {
 
 func TestFitSimulatesWhereTheSolverDoesNotApply(t *testing.T) {
 	t.Parallel()
-	path := scenarioFile(t, guessedShop, "service.s.calls = x & y; service.x.delay = 5ms; service.y.delay = 9ms")
+	path := scenarioFile(t, guessedShop, "pod.p.scheduler = fifo")
 	a := answerOf(t, "fit", path, closedForm(t, 0, 2, 200), "--free", "service.s.cpu,service.s.delay", "--set", "service.s.delay=20ms", "--set", "service.s.cpu=exp(1ms)")
-	if a.recovers(t, 0.02, map[string]string{"service.s.cpu": "2ms", "service.s.delay": "31ms"}); a.BySolver {
-		t.Error("parallel calls were solved")
+	if a.recovers(t, 0.02, map[string]string{"service.s.cpu": "2ms", "service.s.delay": "40ms"}); a.BySolver {
+		t.Error("a queue was solved as if it shared")
 	}
+}
+
+func TestFitFindsALinkThatItsGuessWouldNeverFill(t *testing.T) {
+	t.Parallel()
+	// The shared resource of the closed form is the link, where 2 kB take 2 ms. Calls in parallel add 9 ms.
+	path := scenarioFile(t, "duration = 1m; service.s.delay = 300ms; service.s.response = exp(10B); service.s.calls = x & y; service.x.delay = 5ms; service.y.delay = 9ms",
+		"link.k.from = l; link.k.to = s; link.k.bandwidth = 8Mbps; load.l.users = 1; load.l.chain = s")
+	a := answerOf(t, "fit", path, closedForm(t, 0, 2, 10, 80, 200))
+	a.recovers(t, 0.01, map[string]string{"service.s.response": "2kB", "service.s.delay": "35ms"})
 }
 
 func TestFitRecoversANoisySeries(t *testing.T) {

@@ -36,6 +36,9 @@ func TestPlansWithAnswersInClosedForm(t *testing.T) {
 		"the fewest cores that keep up with an open load": {
 			"load.l.rate = 450/s; require.r = load.l.throughput_rps >= 1", "--vary pod.p.cores=1..64", map[string]float64{"pod.p.cores": 5}, 0,
 		},
+		"a fraction of a core, in the steps of the range's digits": {
+			"load.l.rate = 20/s; require.r = load.l.latency_mean_ms <= 21", "--vary pod.p.cores=0.1..4", map[string]float64{"pod.p.cores": 0.7}, 0,
+		},
 		"the fewest hosts that hold the pods": {
 			"load.l.rate = 1/s; pod.p.count = 7; pod.p.cores = 20; require.r = load.l.throughput_rps >= 0.5", "--vary host.h.count=1..9", map[string]float64{"host.h.count": 3}, 0,
 		},

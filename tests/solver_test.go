@@ -88,7 +88,7 @@ func TestTheSolverAgreesWithTheSimulatorOnRandomScenarios(t *testing.T) {
 	for range 60 {
 		text := randomServices(r)
 		m := model(t, settings(text))
-		run, err := m.Simulate(t.Context(), predict.Rough(nil))
+		run, err := m.Simulate(t.Context(), predict.Goal{Within: 0.0075, Events: 2_000_000})
 		if err != nil {
 			t.Fatal(err)
 		}

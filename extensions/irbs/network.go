@@ -72,10 +72,11 @@ func (d describer) call(h *hop) *queueing.Call {
 			})
 		}
 		for _, step := range h.steps {
-			c.Parallel = c.Parallel || len(step) > 1
+			var calls []*queueing.Call
 			for _, callee := range step {
-				c.Calls = append(c.Calls, d.call(callee))
+				calls = append(calls, d.call(callee))
 			}
+			c.Steps = append(c.Steps, calls)
 		}
 		return c
 	})

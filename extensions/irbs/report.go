@@ -16,6 +16,9 @@ func reportOn(w *scenario.World, s *System, limits thresholds) {
 		if err := s.audit(); err != nil {
 			w.Engine.Fail(err)
 		}
+		for _, resource := range resources {
+			resource.steady = s.steady
+		}
 		verdict := s.judge(resources, r)
 		r.Sections["bottleneck"] = verdict
 		if len(resources) > 0 {

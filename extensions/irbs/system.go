@@ -29,6 +29,7 @@ type System struct {
 	arrows    [][2]string // who calls whom, by the same keys, and with repeats
 	calls     recycle.Bin[call]
 	requests  recycle.Bin[request]
+	steady    bool
 }
 
 type link struct {
@@ -39,6 +40,9 @@ type link struct {
 
 // Endpoint returns the service or operation with a name, or nil.
 func (s *System) Endpoint(name string) *Endpoint { return s.endpoints[name] }
+
+// DeclareSteady has the verdict go by the window's means alone. In a long steady state, any burst is chance.
+func (s *System) DeclareSteady() { s.steady = true }
 
 // Link returns the link with a name, or nil.
 func (s *System) Link(name string) *entities.Link {

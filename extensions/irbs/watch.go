@@ -65,6 +65,7 @@ type watcher struct {
 	read      func() usage
 	threshold float64
 	measured  episode // the measuring window
+	steady    bool    // so that nothing else counts
 
 	recent   [windowSeconds + 1]usage // a ring
 	readings int
@@ -134,7 +135,7 @@ func (w *watcher) verdict(swing func(from, to time.Duration) float64) (found sat
 		byLoad := run.pressure()*max(swing(from, from+windowLength), swing(from, to), swing(to-windowLength, to)) >= w.threshold
 		lasting := e.length() >= max(2*windowLength, run.length()/10)
 		measured := found.inWindow && e.overlap(w.measured) > 0
-		if !byLoad && !lasting && !measured && !isSurprising(e, run) {
+		if !measured && (w.steady || !byLoad && !lasting && !isSurprising(e, run)) {
 			continue
 		}
 		if !saturated {

@@ -89,7 +89,7 @@ func ParseRange(text string) (r Range, isRange bool, err error) {
 }
 
 // Number returns a value in the range's unit.
-func (r Range) Number(i int) float64 { return prose.Significant(r.lo+float64(i)*r.step, 15) } // 0.3, not 0.30000000000000004
+func (r Range) Number(i int) float64 { return properties.Significant(r.lo+float64(i)*r.step, 15) } // 0.3, not 0.30000000000000004
 
 // Text returns a value as a scenario would have it.
 func (r Range) Text(i int) string { return prose.Exact(r.Number(i)) + r.Unit }

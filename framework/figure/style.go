@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/properties"
 )
 
 const (
@@ -64,7 +64,7 @@ func roundTicks(lo, hi float64) (ticks []plot.Tick) {
 	step := decade * factors[max(0, slices.IndexFunc(factors, func(f float64) bool { return 7.001*f*decade >= hi-lo }))]
 	for i := range 8 {
 		if value := (math.Ceil(lo/step) + float64(i)) * step; value <= hi {
-			rounded := prose.Significant(value+0, 12)
+			rounded := properties.Significant(value+0, 12)
 			label := humanize.Commaf(rounded)
 			if len(label) > 7 {
 				label = strconv.FormatFloat(rounded, 'g', -1, 64)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/virga-sim/virga/properties"
 )
 
 // Number shows three significant digits, or all that come before the point. NaN is a dash.
@@ -24,13 +26,7 @@ func Number(value float64) string {
 }
 
 // Rough shows three significant digits, for an estimate.
-func Rough(value float64) string { return humanize.Commaf(Significant(value, 3)) }
-
-// Significant rounds to so many significant digits.
-func Significant(value float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // what was just written reads back
-	return rounded
-}
+func Rough(value float64) string { return humanize.Commaf(properties.Significant(value, 3)) }
 
 // Unit is [Number] with a unit after it.
 func Unit(value float64, unit string) string {

@@ -48,6 +48,14 @@ func (d *Data) fittedMetrics() []string {
 	})
 }
 
+// headlineMetrics leaves out the shares of errors, whose relative error is large whenever they are small.
+func (d *Data) headlineMetrics() []string {
+	if others := slices.DeleteFunc(d.fittedMetrics(), func(metric string) bool { return strings.HasSuffix(metric, ".error_pct") }); len(others) > 0 {
+		return others
+	}
+	return d.fittedMetrics()
+}
+
 func (d *Data) cellsOf(rows []*Row) (cells []cell) {
 	for _, metric := range d.fittedMetrics() {
 		overall := meanOf(rows, metric)

@@ -15,7 +15,7 @@ const (
 	// A key is determined if doubling it moves the residuals by this much in a way that no other can.
 	distinct = 0.02
 	// The candidates that are tried, by the solver and by simulation.
-	mostSolved, mostSimulated = 40, 12
+	mostSolved, mostSimulated = 40, 6
 )
 
 // candidates are the demands and delays that a request meets, those that matter most first.
@@ -44,8 +44,11 @@ func (d *Data) candidates() (all dials) {
 	}
 	slices.SortStableFunc(keys, func(a, b ranked) int { return cmp.Or(a.rank-b.rank, cmp.Compare(b.size, a.size)) })
 	for _, k := range keys {
-		if dial, unfit := d.dialFor(k.key); unfit == nil && !all.has(k.key) {
+		dial, unfit := d.dialFor(k.key)
+		if unfit == nil && !all.has(k.key) {
 			all = append(all, dial)
+		} else if unfit != nil && k.size > 0 && !slices.Contains(d.Keys, k.key) {
+			d.note("%v. It was not fitted.", unfit)
 		}
 	}
 	return all

@@ -40,6 +40,9 @@ func (j *job) command(app *cli.App, command *cobra.Command, do func(context.Cont
 		if j.Data, err = Read(app.Registry, properties.Load(args[0]).With(j.overrides...), j.source, j.accept); err != nil {
 			return err
 		}
+		j.OnSlowSearch = func(obstacle error) {
+			command.PrintErrf("Searching by simulation, which can take minutes. The solver does not apply: %v.\n", obstacle)
+		}
 		ctx, stop := cli.Interruptible(command)
 		defer stop()
 		defer j.Close()
@@ -101,7 +104,7 @@ func (j *job) predict(ctx context.Context) error {
 	if scored := score(j.Metrics, j.Rows, predictions); scored.Cells > 0 {
 		page.Findings = []string{"The predictions are " + percent(scored.MAPE) + " off the measured values, on average."}
 		page.Notes = append(page.Notes, "In brackets is how far a prediction is above the measured value.")
-		page.Tables, document["error"] = append(page.Tables, scoreTable(scored, nil)), scored
+		page.Tables, document["error"] = append(page.Tables, scoreTable(scored, nil, j.Metrics)), scored
 	}
 	page.Parts = append(page.Parts, j.charts(predictions))
 	if err := j.savePredictions(predictions); err != nil {

@@ -51,6 +51,8 @@ type Data struct {
 	Rows          []*Row
 	Keys, Metrics []string // in the order of their columns, and by name
 	Notes         []string
+	// OnSlowSearch, if set, is told why a fit has to search by simulation.
+	OnSlowSearch func(obstacle error)
 
 	registry *scenario.Registry
 	base     *predict.Model
@@ -203,6 +205,9 @@ func (d *Data) addRow(r record, row *Row) {
 	}
 	for _, s := range r.settings {
 		row.texts[s.name] = s.text
+		if s.isLevel() {
+			row.texts[s.name] = s.level()
+		}
 		if !s.isLevel() && !math.IsNaN(s.number) {
 			row.Inputs[s.name] = s.number
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/properties"
 )
 
@@ -107,6 +106,13 @@ func (all dials) starts() (values []float64) {
 	return values
 }
 
+func (all dials) pointAt(values []float64) (point []float64) {
+	for i, d := range all {
+		point = append(point, d.position(values[i]))
+	}
+	return point
+}
+
 func (all dials) valuesAt(point []float64) (values []float64) {
 	for i, d := range all {
 		values = append(values, d.valueAt(point[i]))
@@ -124,7 +130,7 @@ func (all dials) assignments(values []float64) (sets []string) {
 // rounded keeps the digits that a person would write down.
 func rounded(values []float64) (short []float64) {
 	for _, value := range values {
-		short = append(short, prose.Significant(value, 4))
+		short = append(short, properties.Significant(value, 4))
 	}
 	return short
 }

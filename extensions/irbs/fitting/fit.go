@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/virga-sim/virga/extensions/irbs/predict"
-	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/properties"
 	"github.com/virga-sim/virga/properties/input"
 )
@@ -67,6 +66,7 @@ func (d *Data) Fit(ctx context.Context, method string, free []string) (*Fit, err
 	if err := f.prepare(ctx, d); err != nil {
 		return nil, err
 	}
+	f.announce()
 	if err := f.free(ctx, free); err != nil {
 		return nil, err
 	}
@@ -74,8 +74,14 @@ func (d *Data) Fit(ctx context.Context, method string, free []string) (*Fit, err
 		return nil, err
 	}
 	f.Score = score(d.Metrics, d.Rows, f.Predictions)
-	f.Poor = f.Score.mapeOf(d.fittedMetrics()) > poorMAPE+100*f.search.jitter()
+	f.Poor = f.Score.mapeOf(d.headlineMetrics()) > poorMAPE+100*f.search.jitter()
 	return f, f.describe(ctx)
+}
+
+func (f *Fit) announce() {
+	if tell := f.search.data.OnSlowSearch; f.Obstacle != nil && tell != nil {
+		tell(f.Obstacle)
+	}
 }
 
 func (d *Data) method(name string) Method { return Methods.New(d.base.World, name, "fit") }
@@ -153,6 +159,7 @@ func (f *Fit) converge(ctx context.Context) error {
 		if round == mostCorrections {
 			s.bySolver, s.cells, values = false, s.data.cellsOf(s.rows), f.values
 			f.Obstacle = errors.New("it strays too far from the simulator on this scenario")
+			f.announce()
 		}
 	}
 }
@@ -168,7 +175,7 @@ func (f *Fit) describe(ctx context.Context) error {
 		d := s.dials[i]
 		key := FittedKey{Key: d.Key, Start: d.Text(d.Value), Text: d.Text(f.values[i]), Margin: "any", Pinned: share < 1}
 		if share < 100 {
-			key.Margin = d.Dimension.Write(prose.Significant(share*d.size(f.values[i]), 2))
+			key.Margin = d.Dimension.Write(properties.Significant(share*d.size(f.values[i]), 2))
 		}
 		if !key.Pinned {
 			f.Alerts = append(f.Alerts, fmt.Sprintf("The data cannot pin down %s: other values fit about as well. Do not trust predictions that hang on it.", d.Key))

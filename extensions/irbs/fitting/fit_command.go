@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/virga-sim/virga/extensions/irbs/predict"
 	"github.com/virga-sim/virga/framework/cli"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/report"
@@ -89,13 +88,16 @@ func (j *fitJob) saveFitted(settings *properties.Settings, page *report.Page) er
 func (j *fitJob) pageOf(fit *Fit, heldOut *Score) *report.Page {
 	page := j.page(prose.Count(len(fit.Keys), "key") + " fitted to")
 	page.Alerts = slices.Concat(fit.Alerts, j.doubts(fit.Predictions))
-	fitted := j.fittedMetrics()
+	fitted := j.headlineMetrics()
 	means := fit.Score.mapeOf(fitted)
 	finding := "The fitted scenario is " + percent(means) + " off the measurements"
 	if heldOut != nil {
 		finding += ", and " + percent(heldOut.mapeOf(fitted)) + " off rows that a fit did not see"
 	}
 	page.Findings = []string{finding + "."}
+	if heldOut != nil && heldOut.mapeOf(fitted) > max(poorMAPE, 3*means) {
+		page.Alerts = append(page.Alerts, "Rows that a fit did not see are far off, so single rows decide the model. Add tests at other loads before you rely on it.")
+	}
 	if fit.Poor {
 		page.Alerts = append(page.Alerts, "That is a poor fit: the scenario lacks something that the system has, such as a limit on slots or a link. For an event loop, try one core, scheduler = fifo and a cpu such as gamma(4ms, 2ms).")
 	}
@@ -106,10 +108,7 @@ func (j *fitJob) pageOf(fit *Fit, heldOut *Score) *report.Page {
 	for _, key := range fit.Keys {
 		keys = append(keys, []string{key.Key, key.Start, key.Text, key.Margin})
 	}
-	page.Tables, page.Notes = [][][]string{keys, scoreTable(fit.Score, heldOut)}, slices.Concat(j.Notes, fit.notes(len(j.free) == 0, heldOut != nil))
-	if slices.ContainsFunc(j.Metrics, func(metric string) bool { return predict.IsPercentile(metric) && !slices.Contains(fitted, metric) }) {
-		page.Notes = append(page.Notes, "Percentiles are scored in the table, but not fitted.")
-	}
+	page.Tables, page.Notes = [][][]string{keys, scoreTable(fit.Score, heldOut, j.fittedMetrics())}, slices.Concat(j.Notes, fit.notes(len(j.free) == 0, heldOut != nil))
 	page.Parts = []scenario.Part{
 		j.charts(fit.Predictions), convergence(fit),
 		{Title: "Rows", Table: j.rowTable(fit.Predictions), Folded: len(j.Rows) > 30},
@@ -121,7 +120,7 @@ func (f *Fit) notes(chosen, validated bool) (notes []string) {
 	if chosen {
 		note := "These keys were chosen because the data determine them."
 		if others := f.LeftAlone; len(others) > 0 {
-			note += " The data cannot tell " + listOf(others) + " from them; those stay as they were."
+			note += " Left as they were, for want of an effect of their own: " + listOf(others) + "."
 		}
 		notes = append(notes, note)
 	}

@@ -20,7 +20,7 @@ const Methods scenario.PolicyKind[Method] = "fit-method"
 // 0.1 multiplies the key by about 1.1.
 type Problem struct {
 	Start, Low, High []float64
-	// Hints are further points to start from: in each, one CPU saturates at the highest measured throughput.
+	// Hints are further points to start from: in each, one CPU or link saturates at the highest measured throughput.
 	Hints [][]float64
 	// Grain is the smallest step whose effect stands out from the model's own noise.
 	Grain float64

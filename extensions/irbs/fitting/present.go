@@ -20,22 +20,24 @@ const mostCharts, mostSeries = 12, 4
 
 func percent(value float64) string { return prose.Unit(value, "%") }
 
-// scoreTable has a row for each metric. The held-out score may be nil.
-func scoreTable(s Score, heldOut *Score) [][]string {
+// scoreTable has a row for each metric, and marks those that were not fitted. The held-out score may be nil.
+func scoreTable(s Score, heldOut *Score, fitted []string) [][]string {
 	rows := [][]string{{"metric", "RMSE", "MAPE", "R2"}}
-	add := func(name, rmse string, e Errors, unseen func() Errors) {
-		row := []string{name, rmse, percent(e.MAPE), rSquared(e.R2)}
-		if heldOut != nil {
-			row = append(row, percent(unseen().MAPE))
-		}
-		rows = append(rows, row)
-	}
-	for _, metric := range slices.Sorted(maps.Keys(s.ByMetric)) {
-		add(metric, prose.Metric(metric, s.ByMetric[metric].RMSE), s.ByMetric[metric], func() Errors { return heldOut.ByMetric[metric] })
-	}
-	add("all", "", s.Errors, func() Errors { return heldOut.Errors })
 	if heldOut != nil {
 		rows[0] = append(rows[0], "held-out MAPE")
+	}
+	for _, metric := range slices.Sorted(maps.Keys(s.ByMetric)) {
+		e := s.ByMetric[metric]
+		row := []string{metric, prose.Metric(metric, e.RMSE), percent(e.MAPE), rSquared(e.R2)}
+		if !slices.Contains(fitted, metric) {
+			row[0] += " (not fitted)"
+		}
+		if heldOut != nil {
+			row = append(row, percent(heldOut.mapeOf([]string{metric})))
+		}
+		if e.nonzero > 0 || e.RMSE > 0 {
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }

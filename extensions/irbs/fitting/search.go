@@ -1,17 +1,14 @@
 package fitting
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
-
-	"github.com/virga-sim/virga/extensions/irbs/queueing"
 )
 
 // The evaluations that one search may take, and the grain of each kind.
 const (
-	solverBudget, simulatorBudget = 5000, 400
+	solverBudget, simulatorBudget = 5000, 300
 	solverGrain, simulatorGrain   = 1e-4, 0.06
 )
 
@@ -47,15 +44,13 @@ func (s *search) residuals(ctx context.Context, values []float64) ([]float64, er
 
 // run has a method search from some values. It returns the best, and their error.
 func (s *search) run(ctx context.Context, method Method, from []float64) (values []float64, least float64, err error) {
-	p := &Problem{Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows), Noise: s.jitter()}
+	p := &Problem{Start: s.dials.pointAt(from), Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows), Noise: s.jitter()}
 	if s.bySolver {
 		p.Grain, p.budget = solverGrain, solverBudget
 	}
 	for i, d := range s.dials {
 		low, high := d.bounds()
-		p.Start, p.Low, p.High = append(p.Start, d.position(from[i])), append(p.Low, low), append(p.High, high)
-	}
-	for i, d := range s.dials {
+		p.Low, p.High = append(p.Low, low), append(p.High, high)
 		if saturating := s.saturating(d.Key); saturating > 0 {
 			hint := slices.Clone(p.Start)
 			hint[i] = d.position(saturating)
@@ -64,6 +59,9 @@ func (s *search) run(ctx context.Context, method Method, from []float64) (values
 	}
 	p.residuals = func(point []float64) ([]float64, error) { return s.residuals(ctx, s.dials.valuesAt(point)) }
 	p.Try(p.Start)
+	if guess := s.firstGuess(ctx, from); guess != nil {
+		p.Try(s.dials.pointAt(guess))
+	}
 	if p.err == nil {
 		method.Search(p)
 	}
@@ -72,23 +70,6 @@ func (s *search) run(ctx context.Context, method Method, from []float64) (values
 	}
 	*s.history = append(*s.history, p.history...)
 	return rounded(s.dials.valuesAt(p.best.Point)), p.best.Error, nil
-}
-
-// saturating returns the most CPU time that a key can hold, given the throughputs, or 0 if it holds none.
-func (s *search) saturating(key string) (nanoseconds float64) {
-	for _, row := range s.rows {
-		network, throughput := row.trial.model.Network, 0.0
-		for _, load := range network.Loads {
-			throughput += row.Measured["load."+load.Name+".throughput_rps"]
-		}
-		network.Walk(func(c *queueing.Call) {
-			if pods := c.Service.Pods; pods != nil && throughput > 0 && keyOf(c, "cpu") == key {
-				most := 1e9 * pods.Count * pods.Cores * pods.Speed / throughput
-				nanoseconds = min(cmp.Or(nanoseconds, most), most)
-			}
-		})
-	}
-	return nanoseconds
 }
 
 // jitter is how far the steps of a series stray from the mean of their two neighbours.

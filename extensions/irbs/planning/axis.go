@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/virga-sim/virga/framework/experiment"
@@ -13,6 +15,9 @@ import (
 
 // fine is the share of a key's value below which simulations cannot tell two plans apart.
 const fine = 0.0025
+
+// A range such as 0.5..4 with no step of its own goes by the last digit of its start.
+var lowWithDecimals = regexp.MustCompile(`^\s*\d*\.(\d+)[^\d.,:]*\.\.[^,:]*$`)
 
 // An Axis is a key and the values that a plan may give it, from the least.
 type Axis struct {
@@ -25,6 +30,9 @@ type Axis struct {
 // ParseAxis reads KEY=LO..HI, KEY=LO..HI:STEP or KEY=A,B,C. A range may be far too long to list.
 func ParseAxis(text string) (Axis, error) {
 	key, values, _ := strings.Cut(text, "=")
+	if decimals := lowWithDecimals.FindStringSubmatch(values); decimals != nil {
+		values += ":1e-" + strconv.Itoa(len(decimals[1]))
+	}
 	if r, isRange, err := experiment.ParseRange(values); isRange {
 		if err != nil {
 			return Axis{}, fmt.Errorf("%s: the range %s %w", key, input.Quote(values), err)

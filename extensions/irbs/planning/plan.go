@@ -22,7 +22,8 @@ const (
 	maxAxes         = 4
 	mostCorrections = 3
 	// A simulation that only has to say yes or no stops after so many events.
-	verdictEvents = 5_000_000
+	verdictEvents      = 4_000_000
+	confirmationEvents = 30_000_000
 	// The bottleneck is judged on ten seconds.
 	shortestConfirmation = 12 * time.Second
 )
@@ -182,7 +183,7 @@ func (p *planner) searchBySolver() (best *candidate) {
 // confirm simulates to the full precision. Should that overturn a close verdict, it looks around again.
 func (p *planner) confirm(best *candidate) *candidate {
 	goal := predict.Confirming(p.metrics)
-	goal.AtLeast = shortestConfirmation
+	goal.AtLeast, goal.Events = shortestConfirmation, confirmationEvents
 	confirmed := map[string]*candidate{}
 	try := func(at point) *candidate {
 		if confirmed[fmt.Sprint(at)] == nil {

@@ -10,14 +10,10 @@ import (
 
 	"github.com/virga-sim/virga/extensions/irbs"
 	"github.com/virga-sim/virga/extensions/irbs/predict"
-	"github.com/virga-sim/virga/framework/figure"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/report"
 	"github.com/virga-sim/virga/framework/scenario"
 )
-
-// chartPoints is how many positions the solver's curve has.
-const chartPoints = 40
 
 // Meets reports whether the plan meets every requirement.
 func (p *Plan) Meets() bool { return p.meets() }
@@ -80,11 +76,35 @@ func (p *Plan) limits() (sentences []string) {
 	}
 	if nearest != nil {
 		sentences = append(sentences, "With "+p.describe(nearest.at)+", "+p.unmet(nearest)[0])
+		if slices.ContainsFunc(p.simulated, func(c *candidate) bool { return nearest.cost < c.cost && c.cost < p.cost }) {
+			sentences[0] += " What lies between was too close to call."
+		}
+	}
+	if !p.meets() {
+		sentences = append(sentences, p.walls()...)
 	}
 	for i, axis := range p.Axes {
 		atTop, atBottom := p.at[i] == axis.count-1, p.at[i] == 0 && axis.number != nil && axis.number(0) > 1
 		if axis.count > 1 && axis.number != nil && (atTop || atBottom) && (nearest == nil || len(p.Axes) > 1) {
 			sentences = append(sentences, axis.Key+" is at the end of its range; a wider one may do better.")
+		}
+	}
+	return sentences
+}
+
+// walls says why a key cannot be raised any further.
+func (p *Plan) walls() (sentences []string) {
+	for i, axis := range p.Axes {
+		if axis.number == nil || p.at[i] == axis.count-1 {
+			continue
+		}
+		next := p.at.with(i, p.at[i]+1)
+		model, c := p.build(next)
+		if c != nil {
+			first, _, _ := strings.Cut(c.unbuilt.Error(), "\n")
+			sentences = append(sentences, fmt.Sprintf("%s makes no scenario: %s.", p.describe(next), first))
+		} else if model != nil && model.HasPendingPods() {
+			sentences = append(sentences, fmt.Sprintf("The hosts are full: with %s, a pod finds none. Add hosts, or vary them too.", p.describe(next)))
 		}
 	}
 	return sentences
@@ -110,7 +130,9 @@ func (p *planner) unmet(c *candidate) (sentences []string) {
 // bottleneck words the verdict of the confirming run, without the ramp that it did not have.
 func (p *Plan) bottleneck() (sentences []string) {
 	verdict, _ := p.run.Sections["bottleneck"].(irbs.Verdict)
-	if verdict.Kind != irbs.None && verdict.UsedPct != nil {
+	if verdict.Kind == irbs.Concurrency {
+		sentences = append(sentences, fmt.Sprintf("The bottleneck there is %s, which holds up or rejects calls.", verdict.Place))
+	} else if verdict.Kind != irbs.None && verdict.UsedPct != nil {
 		sentences = append(sentences, fmt.Sprintf("The bottleneck there is %s, %s%% used.", verdict.Place, prose.Number(*verdict.UsedPct)))
 	} else if !p.meets() {
 		if service, own := p.slowest(); service != "" {
@@ -151,46 +173,7 @@ func (p *Plan) margins() [][]string {
 		if n.Limit != 0 {
 			margin = prose.Unit(100*n.margin(value), "%")
 		}
-		rows = append(rows, []string{cmp.Or(n.Name, "(implied)"), n.Condition.String(), prose.Interval(n.Metric, value, p.run.CI95.Get(n.Metric)), margin})
+		rows = append(rows, []string{cmp.Or(n.Name, "(implied)"), n.String(), prose.Interval(n.Metric, value, p.run.CI95.Get(n.Metric)), margin})
 	}
 	return rows
-}
-
-// charts shows each requirement along each key, with the other keys as planned.
-func (p *Plan) charts() scenario.Part {
-	part := scenario.Part{Title: "Planned capacity"}
-	for i, axis := range p.Axes {
-		var solved []*candidate
-		for k := 0; axis.number != nil && p.obstacle == nil && k <= chartPoints; k++ {
-			// Up to twice the plan, so that the end of a wide range does not squeeze it into a corner.
-			if c := p.solve(p.at.with(i, min(axis.count-1, 2*p.at[i]+4)*k/chartPoints)); c != nil && c.values != nil {
-				solved = append(solved, c)
-			}
-		}
-		for _, n := range p.needs {
-			if n.Name != "" && axis.number != nil {
-				part.Figures = append(part.Figures, p.chart(i, n, solved))
-			}
-		}
-	}
-	return part
-}
-
-func (p *Plan) chart(axis int, n need, solved []*candidate) figure.Figure {
-	a, low, high := p.Axes[axis], math.Inf(1), math.Inf(-1)
-	curve := func(name string, loose bool, candidates ...*candidate) figure.Curve {
-		line := figure.Curve{Name: name, Loose: loose}
-		for _, c := range candidates {
-			if x, y := a.number(c.at[axis]), c.values.Get(n.Metric); slices.Equal(c.at.with(axis, p.at[axis]), p.at) && !(y > 4*n.Limit && n.Limit > 0 && c != p.candidate) {
-				line.Points, low, high = append(line.Points, figure.Point{X: x, Y: y}), min(low, x), max(high, x)
-			}
-		}
-		return line
-	}
-	curves := []figure.Curve{curve("simulated", true, p.simulated...), curve("plan", true, p.candidate), curve("solver", false, solved...)}
-	if len(solved) == 0 {
-		curves = curves[:2]
-	}
-	curves = append(curves, figure.Curve{Name: "limit", Points: []figure.Point{{X: low, Y: n.Limit}, {X: high, Y: n.Limit}}})
-	return figure.Lines(figure.Labels{Name: n.Name + "-" + a.Key, Title: "require." + n.Name, X: a.Key, Y: prose.Axis(n.Metric)}, curves)
 }

@@ -90,6 +90,11 @@ func (m *Model) Level(from, to time.Duration) (total float64) {
 	return total
 }
 
+// HasPendingPods reports whether any pod found no host.
+func (m *Model) HasPendingPods() bool {
+	return slices.ContainsFunc(scenario.Need[*entities.Cloud](m.World).PodGroups(), func(g *entities.PodGroup) bool { return g.Count(entities.PodPending) > 0 })
+}
+
 // IsPercentile reports whether a metric is one. The solver has none, and neither has a series.
 func IsPercentile(metric string) bool { return strings.Contains(metric, ".latency_p") }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/virga-sim/virga/extensions/irbs"
 	"github.com/virga-sim/virga/framework/metrics"
 	"github.com/virga-sim/virga/framework/prose"
 	"github.com/virga-sim/virga/framework/scenario"
@@ -39,7 +40,7 @@ func Confirming(metrics []string) Goal {
 }
 
 // Rough is the goal of one step in a search.
-func Rough(metrics []string) Goal { return Goal{Metrics: metrics, Within: 0.0075, Events: 2_000_000} }
+func Rough(metrics []string) Goal { return Goal{Metrics: metrics, Within: 0.01, Events: 500_000} }
 
 // A Run is the result of a simulation, and how far it can be trusted.
 type Run struct {
@@ -66,6 +67,7 @@ func (m *Model) Simulate(ctx context.Context, goal Goal) (*Run, error) {
 	warmUp, run := length(warmUpCycles, warmUpRequests), &Run{}
 	var b *batches
 	result, err := m.run(ctx, m.plateau(layers, length(1, 0), warmUp), func(w *scenario.World) {
+		scenario.Need[*irbs.System](w).DeclareSteady()
 		b = newBatches(w.Metrics, m.watched(goal), length(batchCycles, batchRequests))
 		w.Watch(warmUp, func(now time.Duration) time.Duration {
 			if b.close() && m.isDone(w, b, goal, run) && now-warmUp >= goal.AtLeast {

@@ -17,7 +17,7 @@ func (s *solver) metrics(throughput float64) metrics.Values {
 	for i := range s.visits {
 		v := &s.visits[i]
 		rate, service := throughput*v.share, "service."+v.Service.Name
-		if load := "load." + v.load.Name; v.caller < 0 {
+		if load := "load." + v.load.Name; v.isFirst {
 			replies(load, v)
 			values[load+".sent_rps"] += rate
 		}

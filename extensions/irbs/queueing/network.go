@@ -2,12 +2,14 @@
 //
 // Each pod, link and set of slots is solved as a queue with a finite number of sources, which spend
 // the rest of their cycle elsewhere. The queues are solved in turn until they agree on that cycle.
-// That is exact for one shared resource among any delays, and close for several.
+// That is exact for one shared resource among any delays, and close for several. Calls in parallel are
+// rough, since the wait for the slowest depends on spreads that a network does not state.
 package queueing
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A Network is loads and all that they call. Times are means in seconds, and sizes are in bits.
@@ -35,8 +37,7 @@ type Call struct {
 	Link              *Link // nil if the call is free
 	CPU, Delay        float64
 	Request, Response float64
-	Calls             []*Call
-	Parallel          bool // some of those are made at once
+	Steps             [][]*Call // one after another, and the calls of each at once
 }
 
 // A Service has slots, and perhaps pods.
@@ -72,7 +73,7 @@ func (n *Network) Walk(visit func(*Call)) {
 		if !seen[c] {
 			seen[c] = true
 			visit(c)
-			for _, callee := range c.Calls {
+			for _, callee := range slices.Concat(c.Steps...) {
 				walk(callee)
 			}
 		}
@@ -96,20 +97,29 @@ func (n *Network) LacksPods() (lacks bool) {
 	return lacks
 }
 
+// Visits returns how often a request makes each call, on average.
+func (n *Network) Visits() map[*Call]float64 {
+	s, _ := newSolver(n.Loads)
+	visits := map[*Call]float64{}
+	for _, v := range s.visits {
+		visits[v.Call] += v.share
+	}
+	return visits
+}
+
+// IsOneCrowd reports whether there is one closed load, or only open ones. If so, [Network.Solve]
+// gives at least a first guess, whatever the obstacle.
+func (n *Network) IsOneCrowd() bool {
+	return len(n.Loads) == 1 || len(n.Loads) > 1 && !slices.ContainsFunc(n.Loads, func(l *Load) bool { return !l.Open })
+}
+
 // Obstacle says why the solver does not apply, or is nil if it does.
 func (n *Network) Obstacle() (obstacle error) {
-	if len(n.Loads) == 0 {
-		return errors.New("there is no load")
-	}
-	for _, load := range n.Loads {
-		if !load.Open && len(n.Loads) > 1 {
-			return fmt.Errorf("the users of load.%s share the system with another load", load.Name)
-		}
+	if !n.IsOneCrowd() {
+		return errors.New("there must be one closed load, or only open ones")
 	}
 	n.Walk(func(c *Call) {
 		switch s := c.Service; {
-		case c.Parallel:
-			obstacle = fmt.Errorf("service.%s makes calls in parallel", s.Name)
 		case s.Rejects:
 			obstacle = fmt.Errorf("service.%s can reject calls", s.Name)
 		case s.Pods != nil && s.Pods.Count == 0:

@@ -17,9 +17,10 @@ const (
 // A visit is one call in the tree of a request. Callers come before what they call.
 type visit struct {
 	*Call
-	load   *Load
-	caller int     // -1 for the load
-	share  float64 // of all the network's requests
+	load    *Load
+	isFirst bool    // the load makes it
+	steps   [][]int // the visits that it makes
+	share   float64 // of all the network's requests
 
 	cpu, inbound, outbound, slots *station // each may be nil
 
@@ -35,7 +36,7 @@ type solver struct {
 }
 
 // Solve returns the means of the steady state, under the names that a run gives them. The network
-// must have no [Network.Obstacle]. An open load that is too heavy gets a very long latency.
+// should have no [Network.Obstacle]. An open load that is too heavy gets a very long latency.
 func (n *Network) Solve() metrics.Values {
 	s, level := newSolver(n.Loads)
 	users, think := level, n.Loads[0].Think
@@ -49,9 +50,10 @@ func (n *Network) Solve() metrics.Values {
 	for round, change := 0, 1.0; round < mostRounds && change > 1e-10*latency && users > 0; round++ {
 		change = 0
 		for _, st := range s.stations {
-			before, sources := st.wait, min(users, st.sources)
+			before, sources := st.wait, min(users*st.width, st.sources)
 			if st.demand > 0 {
 				st.solve(sources, (think+latency)*sources/users-st.demand-st.wait)
+				st.wait = before + (st.wait-before)/st.width // a whole step would overshoot by that factor
 			}
 			latency, change = s.time(), change+math.Abs(st.wait-before)
 		}
@@ -97,15 +99,17 @@ func newSolver(loads []*Load) (s *solver, level float64) {
 			weight = load.Level / level
 		}
 		for _, route := range load.Routes {
-			s.add(route.Call, load, -1, weight*route.Share, math.Inf(1))
+			first := s.add(route.Call, load, weight*route.Share, math.Inf(1), 1)
+			s.visits[first].isFirst = true
 		}
 	}
 	return s, level
 }
 
-// add lays out a call and its own. Admitted is how many of it the slots further up let be at once.
-func (s *solver) add(c *Call, load *Load, caller int, share, admitted float64) {
-	v, inside := visit{Call: c, load: load, caller: caller, share: share}, min(admitted, c.Service.Slots)
+// add lays out a call and its own, and returns its place. Admitted is how many of it the slots
+// further up let be at once, and width how many calls of one request are under way beside it.
+func (s *solver) add(c *Call, load *Load, share, admitted, width float64) int {
+	v, inside := visit{Call: c, load: load, share: share}, min(admitted, c.Service.Slots)
 	if c.Link != nil {
 		v.inbound = s.stationOf(c.Link, "in", station{parts: 1, servers: 1}, share*c.Request/c.Link.Bandwidth, admitted)
 		v.outbound = s.stationOf(c.Link, "out", station{parts: 1, servers: 1}, share*c.Response/c.Link.Bandwidth, inside)
@@ -117,11 +121,35 @@ func (s *solver) add(c *Call, load *Load, caller int, share, admitted float64) {
 	if pods := c.Service.Pods; pods != nil && pods.Count > 0 {
 		v.cpu = s.stationOf(pods, "cpu", pods.station(math.IsInf(c.Service.Slots, 1)), share*pods.alone(c.CPU), inside)
 	}
-	s.visits = append(s.visits, v)
-	at := len(s.visits) - 1
-	for _, callee := range c.Calls {
-		s.add(callee, load, at, share, inside)
+	for _, st := range []*station{v.inbound, v.outbound, v.slots, v.cpu} {
+		if st != nil {
+			st.visits++
+			st.width = min(max(st.width, width), st.visits)
+		}
 	}
+	at := len(s.visits)
+	s.visits = append(s.visits, v)
+	for _, step := range c.Steps {
+		var places []int
+		for _, callee := range step {
+			places = append(places, s.add(callee, load, share, inside, width*float64(len(step))))
+		}
+		s.visits[at].steps = append(s.visits[at].steps, places)
+	}
+	return at
+}
+
+// slowest is the time of a step. It is halfway between that of calls which always take their mean,
+// and that of exponential ones.
+func (s *solver) slowest(step []int) (seconds float64) {
+	for _, callee := range step {
+		own := s.visits[callee].latency()
+		if shorter := min(seconds, own); shorter > 0 {
+			own = max(seconds, own) + shorter*shorter/(seconds+own)/2
+		}
+		seconds = max(seconds, own)
+	}
+	return seconds
 }
 
 func (s *solver) stationOf(owner any, role string, fresh station, demand, admitted float64) *station {
@@ -157,13 +185,16 @@ func (p *Pods) station(unlimited bool) station {
 func (s *solver) time() (latency float64) {
 	for i := range s.visits {
 		v := &s.visits[i]
-		v.away = 0
 		if v.slots != nil {
 			v.slots.demand = 0 // it is the time for which they are held
 		}
 	}
 	for i := range slices.Backward(s.visits) {
 		v := &s.visits[i]
+		v.away = 0
+		for _, step := range v.steps {
+			v.away += s.slowest(step)
+		}
 		var in, out float64
 		if v.Link != nil {
 			in = v.Link.Latency + v.Request/v.Link.Bandwidth*v.inbound.stretch()
@@ -177,9 +208,7 @@ func (s *solver) time() (latency float64) {
 			v.deferral = v.slots.wait / v.slots.calls
 			v.slots.demand += v.share * v.held
 		}
-		if v.caller >= 0 {
-			s.visits[v.caller].away += v.latency()
-		} else {
+		if v.isFirst {
 			latency += v.share * v.latency()
 		}
 	}

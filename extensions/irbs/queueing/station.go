@@ -15,10 +15,11 @@ type station struct {
 	contention float64
 	// straggler is set for pods under contention and a blind balancer. One that falls behind gets
 	// slower still, until it holds the queues of all and sets their pace.
-	straggler *station
-	crowding  float64 // for each further server that is busy
-	sources   float64 // the most calls that slots further up let in
-	calls     float64 // that take one of these slots, for each request of the network
+	straggler     *station
+	crowding      float64 // for each further server that is busy
+	sources       float64 // the most calls that slots further up let in
+	calls         float64 // that take one of these slots, for each request of the network
+	visits, width float64 // that a request can make here: in all, and at once
 
 	demand  float64 // seconds for each request of the network, with nobody else there
 	wait    float64 // further seconds for each request

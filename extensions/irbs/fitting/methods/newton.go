@@ -1,6 +1,7 @@
 package methods
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,8 +29,13 @@ type Newton struct{}
 func (Newton) Search(p *fitting.Problem) {
 	isPoor := func() bool { return p.Best().Error > math.Hypot(poorFit, 1.3*p.Noise) }
 	descend(p, p.Best())
-	if isPoor() && len(p.Hints) > 0 {
-		descend(p, bestOf(p, p.Hints))
+	var hinted []fitting.Trial
+	for i := 0; i < len(p.Hints) && isPoor(); i++ {
+		hinted = append(hinted, p.Try(p.Hints[i]))
+	}
+	slices.SortStableFunc(hinted, func(a, b fitting.Trial) int { return cmp.Compare(a.Error, b.Error) })
+	for i := 0; i < min(len(hinted), mostJumps) && isPoor(); i++ {
+		descend(p, hinted[i])
 	}
 	for jump, gained := 0, true; jump < mostJumps && gained && isPoor(); jump++ {
 		before := p.Best()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/virga-sim/virga/extensions/irbs/imports/internal/draft"
 	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/properties"
 )
 
 // Options say how a test becomes rows.
@@ -77,7 +78,7 @@ func (r row) cell(column string) string {
 		return ""
 	}
 	if column != timeColumn {
-		value = prose.Significant(value, 6)
+		value = properties.Significant(value, 6)
 	}
 	return prose.Exact(value)
 }

@@ -112,7 +112,7 @@ func Scenario(groups []Group) *draft.Scenario {
 
 func (g *Group) write(s *draft.Scenario, name string) {
 	s.Set("pod."+name+".count", g.count)
-	s.Set("pod."+name+".cores", prose.Exact(prose.Significant(g.cores, 9)))
+	s.Set("pod."+name+".cores", prose.Exact(properties.Significant(g.cores, 9)))
 	s.Set("pod."+name+".memory", properties.Size.Format(math.Ceil(g.memory)))
 }
 

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/properties"
 )
 
 // An operation is one in the scenario. All its times are in milliseconds.
@@ -88,7 +89,7 @@ func (l lognormal) draw(r *rand.Rand) float64 {
 func (l lognormal) matters() bool { return l.mean >= 1e-5 }
 
 func (l lognormal) String() string {
-	ms := func(value float64) string { return prose.Exact(prose.Significant(value, 4)) + "ms" }
+	ms := func(value float64) string { return prose.Exact(properties.Significant(value, 4)) + "ms" }
 	if l.sd < 1e-5 {
 		return ms(l.mean)
 	}

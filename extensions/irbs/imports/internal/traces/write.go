@@ -7,6 +7,7 @@ import (
 
 	"github.com/virga-sim/virga/extensions/irbs/imports/internal/draft"
 	"github.com/virga-sim/virga/framework/prose"
+	"github.com/virga-sim/virga/properties"
 	"github.com/virga-sim/virga/properties/input"
 )
 
@@ -84,10 +85,10 @@ func (w *writer) name() {
 func (w *writer) load(key string, mix []portion, rate float64) {
 	var portions []string
 	for _, p := range mix {
-		portions = append(portions, prose.Exact(prose.Significant(100*p.share, 5))+"% "+w.names[p.operation])
+		portions = append(portions, prose.Exact(properties.Significant(100*p.share, 5))+"% "+w.names[p.operation])
 	}
 	w.Set("duration", fmt.Sprintf("%ds", runSeconds(mix, rate)))
-	w.Set(key+".rate", prose.Exact(prose.Significant(rate, 3))+"/s")
+	w.Set(key+".rate", prose.Exact(properties.Significant(rate, 3))+"/s")
 	w.SetList(key+".mix", portions)
 }
 
