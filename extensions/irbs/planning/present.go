@@ -130,11 +130,12 @@ func (p *planner) unmet(c *candidate) (sentences []string) {
 // bottleneck words the verdict of the confirming run, without the ramp that it did not have.
 func (p *Plan) bottleneck() (sentences []string) {
 	verdict, _ := p.run.Sections["bottleneck"].(irbs.Verdict)
-	if verdict.Kind == irbs.Concurrency {
+	switch {
+	case verdict.Kind == irbs.Concurrency:
 		sentences = append(sentences, fmt.Sprintf("The bottleneck there is %s, which holds up or rejects calls.", verdict.Place))
-	} else if verdict.Kind != irbs.None && verdict.UsedPct != nil {
+	case verdict.Kind != irbs.None && verdict.UsedPct != nil:
 		sentences = append(sentences, fmt.Sprintf("The bottleneck there is %s, %s%% used.", verdict.Place, prose.Number(*verdict.UsedPct)))
-	} else if !p.meets() {
+	case !p.meets():
 		if service, own := p.slowest(); service != "" {
 			sentences = append(sentences, fmt.Sprintf("Nothing saturates there. Most time goes to %s, with %s of its own.", service, prose.Metric("_ms", own)))
 		}
