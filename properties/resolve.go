@@ -3,7 +3,6 @@ package properties
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,14 +30,11 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 			layers: l, problems: slices.Clone(l.problems), names: map[string][]string{},
 			declared: map[[2]string]bool{}, byPrefix: map[string][]*Section{}, fields: map[string][]Field{},
 		},
-		store:    viper.NewWithOptions(viper.KeyDelimiter("::")),
-		prefixOf: map[string]string{}, sectionAt: map[string]*Section{},
+		store:   viper.NewWithOptions(viper.KeyDelimiter("::")),
+		schemas: schemas, sectionAt: map[string]*Section{},
 	}
 	for _, schema := range schemas {
 		r.fields[schema.Prefix] = append(r.fields[schema.Prefix], schema.Fields...)
-		for _, field := range schema.Fields {
-			r.prefixOf[schema.Key(field)] = schema.Prefix
-		}
 		if !strings.HasSuffix(schema.Prefix, Any) && schema.Needs == "" {
 			r.section(schema.Prefix, "", input.Origin{File: l.path})
 		}
@@ -77,8 +73,21 @@ func (l Layers) Resolve(schemas []Schema, builtin map[string][]string) *Settings
 type resolver struct {
 	*Settings
 	store     *viper.Viper
-	prefixOf  map[string]string // by pattern, such as host.NAME.cores
+	schemas   []Schema
 	sectionAt map[string]*Section
+}
+
+// prefixOf finds the schema that has a pattern, such as host.NAME.cores.
+func (r *resolver) prefixOf(pattern string) (prefix string, known bool) {
+	for _, schema := range r.schemas {
+		if rest, has := strings.CutPrefix(pattern, schema.Prefix); has {
+			rest = strings.TrimPrefix(rest, ".")
+			if slices.ContainsFunc(schema.Fields, func(f Field) bool { return f.Key == rest && schema.Key(f) == pattern }) {
+				return schema.Prefix, true
+			}
+		}
+	}
+	return "", false
 }
 
 func (r *resolver) isAssigned(prefix string) bool {
@@ -108,11 +117,11 @@ func patternOf(key string) (pattern, name string) {
 }
 
 func (r *resolver) assign(e entry) {
-	prefix, known := r.prefixOf[e.key]
+	prefix, known := r.prefixOf(e.key)
 	pattern, name := e.key, ""
 	if !known {
 		pattern, name = patternOf(e.key)
-		prefix, known = r.prefixOf[pattern]
+		prefix, known = r.prefixOf(pattern)
 		if !known || name == "" {
 			r.refuseUnknown(e)
 			return
@@ -143,20 +152,26 @@ func (r *resolver) assign(e entry) {
 
 func (r *resolver) refuseUnknown(e entry) {
 	_, name := patternOf(e.key)
-	patterns := slices.Sorted(maps.Keys(r.prefixOf))
+	var patterns []string
+	for _, schema := range r.schemas {
+		for _, field := range schema.Fields {
+			patterns = append(patterns, schema.Key(field))
+		}
+	}
+	slices.Sort(patterns)
 	choices := make([]string, len(patterns))
 	for i, pattern := range patterns {
 		choices[i] = strings.Replace(pattern, Any, name, 1)
 	}
 	kind, _, _ := strings.Cut(e.key, ".")
 	hint := "; virga keys lists them"
-	if _, lacksName := r.prefixOf[kind+"."+Any+"."+name]; lacksName {
+	if _, lacksName := r.prefixOf(kind + "." + Any + "." + name); lacksName {
 		hint = fmt.Sprintf("; it needs a name of your choice, as in %s.%s.%s", kind, Any, name)
 	} else if meant, ok := input.Nearest(e.key, choices, 3); ok {
 		hint = "; did you mean " + meant + "?"
 		// Take it as meant, so that what follows from the slip is not reported too.
 		pattern := patterns[slices.Index(choices, meant)]
-		if prefix := r.prefixOf[pattern]; strings.HasSuffix(prefix, Any) && validName.MatchString(name) {
+		if prefix, _ := r.prefixOf(pattern); strings.HasSuffix(prefix, Any) && validName.MatchString(name) {
 			section := r.section(prefix, name, e.origin)
 			section.assigned++
 			section.refused[strings.TrimPrefix(pattern, prefix+".")] = true

@@ -16,6 +16,8 @@ type Method interface {
 // Methods is the kind under which a [Method] is registered.
 const Methods scenario.PolicyKind[Method] = "fit-method"
 
+const poorError = 0.025
+
 // A Problem is a fit as a method sees it. A point has the logarithm of each free key, so a step of
 // 0.1 multiplies the key by about 1.1.
 type Problem struct {
@@ -24,11 +26,10 @@ type Problem struct {
 	Hints [][]float64
 	// Grain is the smallest step whose effect stands out from the model's own noise.
 	Grain float64
-	// Noise is the error that the measurements' own jitter leaves, as far as that can be told.
-	Noise float64
 
 	residuals func(point []float64) ([]float64, error)
 	knee      float64 // the residual beyond which the error grows only in proportion
+	noise     float64 // the error that the measurements' own jitter leaves
 	budget    int
 	best      Trial
 	history   []float64 // the least error after each evaluation
@@ -71,10 +72,10 @@ func (p *Problem) Best() Trial { return p.best }
 // Over reports whether the method must stop, because its evaluations are spent or the fit has failed.
 func (p *Problem) Over() bool { return p.err != nil || len(p.history) >= p.budget }
 
-// Stalled reports whether the last so many evaluations have gained less than a thousandth.
-func (p *Problem) Stalled(evaluations int) bool {
-	then := len(p.history) - 1 - evaluations
-	return then >= 0 && p.best.Error >= 0.999*p.history[then]-1e-7
+// IsPoor reports whether the best so far may be a valley in which the wrong resource saturates, and
+// so a fresh start is worth its evaluations.
+func (p *Problem) IsPoor() bool {
+	return !p.Over() && p.best.Error > math.Hypot(poorError, 1.3*p.noise)
 }
 
 // Weight is what a residual's square counts for in the error's slope: 1 if small, and less if large.

@@ -44,7 +44,7 @@ func (s *search) residuals(ctx context.Context, values []float64) ([]float64, er
 
 // run has a method search from some values. It returns the best, and their error.
 func (s *search) run(ctx context.Context, method Method, from []float64) (values []float64, least float64, err error) {
-	p := &Problem{Start: s.dials.pointAt(from), Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows), Noise: s.jitter()}
+	p := &Problem{Start: s.dials.pointAt(from), Grain: simulatorGrain, budget: simulatorBudget, knee: kneeFor(s.rows), noise: s.jitter()}
 	if s.bySolver {
 		p.Grain, p.budget = solverGrain, solverBudget
 	}

@@ -36,15 +36,19 @@ type move struct {
 	reward       float64
 }
 
-// Search implements [fitting.Method]. Each round of steps sets out from the best point so far.
-func (g *PolicyGradient) Search(p *fitting.Problem) {
-	g.critic = make([]float64, 1+stateGroups)
+// Search implements [fitting.Method].
+func (g *PolicyGradient) Search(p *fitting.Problem) { attempts(p, g.train) }
+
+// train begins with nothing learned, which would only lead back into the same valley. Each round of
+// steps sets out from the best point so far.
+func (g *PolicyGradient) train(p *attempt) {
+	g.critic, g.actor = make([]float64, 1+stateGroups), nil
 	for range p.Start {
 		g.actor = append(g.actor, make([]float64, len(g.critic)))
 	}
 	stride := 0.5
-	for !p.Over() && !p.Stalled(g.Patience*g.Steps) {
-		from := p.Best()
+	for p.goesOn(g.Patience * g.Steps) {
+		from := p.best
 		here, moves := from, make([]move, g.Steps)
 		for i := range moves {
 			moves[i], here = g.act(p, here, stride)
@@ -52,7 +56,7 @@ func (g *PolicyGradient) Search(p *fitting.Problem) {
 		}
 		g.learn(moves, floats.Dot(g.critic, stateOf(here)))
 		// Actions grow bolder while they pay, and finer while they do not.
-		if p.Best().Error < from.Error {
+		if p.best.Error < from.Error {
 			stride = min(1.3*stride, 1)
 		} else {
 			stride = max(0.93*stride, p.Grain)
@@ -72,13 +76,13 @@ func stateOf(t fitting.Trial) []float64 {
 }
 
 // act is equations 5 to 7. Adding to a logarithm multiplies the key.
-func (g *PolicyGradient) act(p *fitting.Problem, from fitting.Trial, stride float64) (move, fitting.Trial) {
+func (g *PolicyGradient) act(p *attempt, from fitting.Trial, stride float64) (move, fitting.Trial) {
 	m, point := move{state: stateOf(from)}, slices.Clone(from.Point)
 	for key, weights := range g.actor {
 		m.noise = append(m.noise, g.random.NormFloat64())
 		point[key] += stride * (floats.Dot(weights, m.state) + m.noise[key])
 	}
-	to := p.Try(point)
+	to := p.try(point)
 	m.reward = from.Error - to.Error
 	return m, to
 }

@@ -14,9 +14,7 @@ import (
 
 const (
 	longestStep = 2 // in logarithms
-	// An error above this may be a valley in which the wrong resource saturates.
-	poorFit   = 0.03
-	mostJumps = 3
+	mostJumps   = 3
 	// A line search gives up after so many points that are no better.
 	patience = 4
 )
@@ -27,17 +25,16 @@ type Newton struct{}
 
 // Search implements [fitting.Method].
 func (Newton) Search(p *fitting.Problem) {
-	isPoor := func() bool { return p.Best().Error > math.Hypot(poorFit, 1.3*p.Noise) }
 	descend(p, p.Best())
 	var hinted []fitting.Trial
-	for i := 0; i < len(p.Hints) && isPoor(); i++ {
+	for i := 0; i < len(p.Hints) && p.IsPoor(); i++ {
 		hinted = append(hinted, p.Try(p.Hints[i]))
 	}
 	slices.SortStableFunc(hinted, func(a, b fitting.Trial) int { return cmp.Compare(a.Error, b.Error) })
-	for i := 0; i < min(len(hinted), mostJumps) && isPoor(); i++ {
+	for i := 0; i < min(len(hinted), mostJumps) && p.IsPoor(); i++ {
 		descend(p, hinted[i])
 	}
-	for jump, gained := 0, true; jump < mostJumps && gained && isPoor(); jump++ {
+	for jump, gained := 0, true; jump < mostJumps && gained && p.IsPoor(); jump++ {
 		before := p.Best()
 		descend(p, bestOf(p, jumpsFrom(before.Point)))
 		gained = p.Best().Error < 0.98*before.Error
