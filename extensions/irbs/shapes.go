@@ -21,9 +21,6 @@ const (
 	maxTraceRows = 10_000_000
 )
 
-// A trace that starts this late, in 2001, has Unix times, and its first row is time 0.
-const unixTimes = 1e9 * time.Second
-
 // stages is a profile written as a list, such as "500 over 1m, 500 for 5m".
 type stages struct{ profile }
 
@@ -95,7 +92,7 @@ func (t *trace) Parse(v *properties.Value) error {
 		return errors.New(path + " needs at least two rows")
 	}
 	slices.SortStableFunc(rows, func(a, b traceRow) int { return cmp.Compare(a.at, b.at) })
-	if rows[0].at < unixTimes {
+	if rows[0].at < table.UnixTimes {
 		t.holdAt(0, rows[0].at)
 	}
 	for i, row := range rows[1:] {

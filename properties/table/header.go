@@ -27,8 +27,8 @@ type layout struct {
 // as in "latitude|lat", the first that the table has wins.
 func (l *layout) Column(names string) Column {
 	for name := range strings.SplitSeq(names, "|") {
-		name = fold(name)
-		if found := l.ColumnFunc(func(heading string) bool { return fold(heading) == name }); found >= 0 {
+		name = Fold(name)
+		if found := l.ColumnFunc(func(heading string) bool { return Fold(heading) == name }); found >= 0 {
 			return found
 		}
 	}
@@ -52,8 +52,8 @@ func usualNames(names ...string) (usual []string) {
 // Heading returns the name of a column as it was typed.
 func (l *layout) Heading(column Column) string { return strings.TrimSpace(l.header[column]) }
 
-// fold makes "Length (MI)" and "length_mi" equal.
-func fold(heading string) string {
+// Fold drops letter case, spacing and punctuation, so that "Length (MI)" and "length_mi" are equal.
+func Fold(heading string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -101,10 +101,10 @@ func (l *layout) claim(origin input.Origin, names []string) error {
 			l.used, name = append(l.used, found), l.Heading(found)
 		}
 		for i, cell := range l.header {
-			if fold(cell) == fold(name) && Column(i) != found {
+			if Fold(cell) == Fold(name) && Column(i) != found {
 				return origin.Errorf("two columns are named %s; remove or rename one", name)
 			}
-			if found < 0 && resembles(fold(cell), fold(name)) {
+			if found < 0 && resembles(Fold(cell), Fold(name)) {
 				return origin.Errorf("unknown column %s; did you mean %s?", input.Quote(cell), name)
 			}
 		}

@@ -40,8 +40,5 @@ func (l *layout) Headings() (headings []string) {
 	return headings
 }
 
-// Fold returns a heading without what does not matter in it: letter case, spacing and punctuation.
-func Fold(heading string) string { return fold(heading) }
-
 // HeaderOrigin returns the place of the header.
 func (r *Reader) HeaderOrigin() input.Origin { return input.Origin{File: r.path, Line: r.headerLine} }

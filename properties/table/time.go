@@ -10,6 +10,9 @@ import (
 	"github.com/virga-sim/virga/properties/input"
 )
 
+// UnixTimes is a moment in 2001. A table that starts this late has Unix times or dates, and counts from its first row.
+const UnixTimes = 1e9 * time.Second
+
 // A TimeColumn says where a table keeps its times, and how.
 type TimeColumn struct {
 	Time Column

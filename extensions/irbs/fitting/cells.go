@@ -42,8 +42,7 @@ func (c *cell) residual(predicted float64) float64 {
 // not have, and would bend its means, so percentiles count only where the mean was not measured.
 func (d *Data) fittedMetrics() []string {
 	return slices.DeleteFunc(slices.Clone(d.Metrics), func(metric string) bool {
-		owner, _, _ := strings.Cut(metric, ".latency_p")
-		return predict.IsPercentile(metric) && slices.Contains(d.Metrics, owner+".latency_mean_ms") ||
+		return predict.IsPercentile(metric) && slices.Contains(d.Metrics, predict.MeanBehind(metric)) ||
 			strings.HasSuffix(metric, ".error_pct") && !d.base.Network.CanReject()
 	})
 }

@@ -18,11 +18,7 @@ import (
 	"github.com/virga-sim/virga/properties/input"
 )
 
-const (
-	maxCases = 2000
-	// A series that starts this late, in 2001, has Unix times.
-	unixTimes = 1e9 * time.Second
-)
+const maxCases = 2000
 
 // A Row is one steady state, or one step of a series.
 type Row struct {

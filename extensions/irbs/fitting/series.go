@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/virga-sim/virga/extensions/irbs/predict"
+	"github.com/virga-sim/virga/properties/table"
 )
 
 func (d *Data) addSeries(records []record) error {
@@ -44,7 +45,7 @@ func edgesOf(records []record) ([]time.Duration, error) {
 	}
 	first := records[1].at - records[0].at
 	edges, shift := []time.Duration{max(0, records[0].at-first)}, time.Duration(0)
-	if records[0].at == 0 || records[0].at >= unixTimes {
+	if records[0].at == 0 || records[0].at >= table.UnixTimes {
 		edges[0], shift = 0, first-records[0].at
 	}
 	for i, r := range records {

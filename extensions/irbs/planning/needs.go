@@ -63,18 +63,13 @@ func (n need) shortfall(value float64) float64 {
 func (n need) worsened(means, halves metrics.Values, widths float64) float64 {
 	value, half := means.Get(n.Metric), halves[n.Metric]
 	if predict.IsPercentile(n.Metric) {
-		mean := meanBehind(n.Metric)
+		mean := predict.MeanBehind(n.Metric)
 		half = tailNoise * value * halves[mean] / max(means[mean], 1e-12)
 	}
 	if !n.isCeiling() {
 		half = -half
 	}
 	return value + widths*half
-}
-
-func meanBehind(percentile string) string {
-	owner, _, _ := strings.Cut(percentile, ".latency_p")
-	return owner + ".latency_mean_ms"
 }
 
 // isClear reports whether a simulation has gone on long enough to tell that all needs are met, or that one is not.

@@ -204,7 +204,7 @@ func (p *planner) solverValues(model *predict.Model) metrics.Values {
 	for _, metric := range p.metrics {
 		value := solved.Get(metric)
 		if predict.IsPercentile(metric) {
-			value = solved.Get(meanBehind(metric)) // until a simulation has told how far above that it lies
+			value = solved.Get(predict.MeanBehind(metric)) // until a simulation has told how far above that it lies
 		}
 		values[metric] = value * cmp.Or(p.corrections[metric], 1)
 	}

@@ -98,6 +98,12 @@ func (m *Model) HasPendingPods() bool {
 // IsPercentile reports whether a metric is one. The solver has none, and neither has a series.
 func IsPercentile(metric string) bool { return strings.Contains(metric, ".latency_p") }
 
+// MeanBehind names the mean of the latency that a percentile describes.
+func MeanBehind(percentile string) string {
+	owner, _, _ := strings.Cut(percentile, ".latency_p")
+	return owner + ".latency_mean_ms"
+}
+
 // isFixed reports whether a metric is settled once the pods are placed.
 func isFixed(metric string) bool {
 	return strings.HasSuffix(metric, ".unplaced") || strings.HasSuffix(metric, ".hosts")

@@ -70,7 +70,7 @@ func (m *Model) Simulate(ctx context.Context, goal Goal) (*Run, error) {
 		scenario.Need[*irbs.System](w).DeclareSteady()
 		b = newBatches(w.Metrics, m.watched(goal), length(batchCycles, batchRequests))
 		w.Watch(warmUp, func(now time.Duration) time.Duration {
-			if b.close() && m.isDone(w, b, goal, run) && now-warmUp >= goal.AtLeast {
+			if b.close() && m.isDone(w, b, goal, cycle, run) && now-warmUp >= goal.AtLeast {
 				w.EndNow()
 				return sim.Never
 			}
@@ -117,7 +117,7 @@ func (m *Model) watched(goal Goal) []string {
 	return names
 }
 
-func (m *Model) isDone(w *scenario.World, b *batches, goal Goal, run *Run) bool {
+func (m *Model) isDone(w *scenario.World, b *batches, goal Goal, cycle float64, run *Run) bool {
 	means, halves := b.estimate()
 	run.Precision = 0
 	for name, half := range halves {
@@ -132,13 +132,12 @@ func (m *Model) isDone(w *scenario.World, b *batches, goal Goal, run *Run) bool 
 			means[name] = read()
 		}
 	}
-	run.Overloaded = m.overloaded(w)
+	run.Overloaded = m.overloaded(w, cycle)
 	return run.Precision <= goal.Within || run.Overloaded != "" || w.Engine.Events() >= goal.Events || goal.Enough != nil && goal.Enough(means, halves)
 }
 
 // overloaded names an open load of which so much is still waiting that chance cannot explain it.
-func (m *Model) overloaded(w *scenario.World) string {
-	cycle, _ := m.Network.Pace()
+func (m *Model) overloaded(w *scenario.World, cycle float64) string {
 	for _, load := range m.Network.Loads {
 		sent, _ := w.Metrics.Totals("load." + load.Name + ".sent")
 		waiting, _ := w.Metrics.Totals("load." + load.Name + ".in_flight")
