@@ -168,6 +168,16 @@ func TestFitRecoversANoisySeries(t *testing.T) {
 		recovers(t, 0.03, map[string]string{"service.s.cpu": "8ms", "service.s.delay": "30ms", "service.s.response": "4kB", "service.s.contention": ""})
 }
 
+func TestASeriesWhoseFirstRowIsLeftOutStillAsksWhetherTheSolverApplies(t *testing.T) {
+	t.Parallel()
+	path := scenarioFile(t, "host.h.cores = 4; pod.p.cores = 4; service.s.pods = p; service.s.cpu = exp(8ms); service.s.delay = 30ms",
+		"load.l.chain = s; load.l.users = 4; load.l.hold = 20s; workload.w.pods = p; workload.w.count = 1; workload.w.length = 1000")
+	series := "time_s,users,throughput_rps,latency_ms,error_pct\n5,4,100,40,45\n10,4,100,40,0\n15,4,100,40,0\n20,4,100,40,0"
+	if a := answerOf(t, "fit", path, file(t, "series.csv", series), "--free", "service.s.delay"); a.BySolver {
+		t.Errorf("the solver stood in, though it knows no workloads: %+v", a)
+	}
+}
+
 func TestTheDefaultMethodIsAsAccurateInATenthOfTheEvaluations(t *testing.T) {
 	t.Parallel()
 	a := answerOf(t, "compare", scenarioFile(t, guessedShop), closedForm(t, 0, 2, 10, 80, 200), "--free", "service.s.cpu,service.s.delay", "--set", "service.s.cpu=exp(1ms)")

@@ -104,8 +104,8 @@ func (d *Data) evaluate(ctx context.Context, ask oracle, rows []*Row, sets []str
 
 // obstacle says why the solver cannot stand in for the simulator on these data, or is nil.
 func (d *Data) obstacle() error {
-	for _, row := range d.Rows {
-		if row.step > 0 {
+	for i, row := range d.Rows {
+		if i > 0 && row.trial == d.Rows[i-1].trial {
 			continue
 		}
 		why := row.trial.model.SteadyObstacle()
